@@ -1,0 +1,1 @@
+"""A local page on which people correct owners, to make training data."""

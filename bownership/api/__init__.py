@@ -1,0 +1,1 @@
+"""The public functions. They take paths or arrays, and join files to models."""

@@ -1,0 +1,109 @@
+"""Labels one image."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from bownership.api.models import ModelInput, load_model
+from bownership.arrays import Array
+from bownership.cues.patches import Features
+from bownership.errors import InputError
+from bownership.formats.images import PhotoInput
+from bownership.formats.inputs import Scene, read_scene
+from bownership.formats.masks.sources import MaskInput
+from bownership.geometry.corners import find_junctions, find_ls, find_ts
+from bownership.models.base import Model
+from bownership.ownership import Border, Junction, Ownership
+
+DIGITS = 4
+
+
+def label(
+    photo: PhotoInput | None = None,
+    mask: MaskInput | None = None,
+    model: ModelInput = "fast",
+    *,
+    explain: bool = False,
+    annotator: int = 1,
+    backbone: str | Path | None = None,
+) -> Ownership:
+    """Say which region is in front along each border.
+
+    `photo` and `mask` are paths, Pillow images or arrays. Without a photo, `fast` works from the
+    mask alone. Without a mask, the photo is segmented first. `explain` adds the junctions, and the
+    cues that weighed most on each border. `annotator` picks a segmentation in a BSDS `.mat` file.
+
+    >>> mask = np.ones((90, 90), int)
+    >>> mask[30:60, 30:60] = 2
+    >>> [border] = label(None, mask).borders
+    >>> border.owner
+    2
+    """
+    loaded = load_model(model, backbone)
+    if mask is not None:
+        return label_scene(read_scene(photo, mask, annotator), loaded, explain)
+    if photo is None:
+        raise InputError("give a photo, a mask or both")
+    from bownership.api.segmenting import segment_scene, segmenter_for
+
+    return label_scene(segment_scene(photo, segmenter_for(loaded), backbone), loaded, explain)
+
+
+def label_scene(
+    scene: Scene, model: Model, explain: bool = False, features: Features | None = None
+) -> Ownership:
+    if not len(scene.borders):
+        result = assemble(scene, model, np.zeros(0))
+        return replace(result, junctions=[] if explain else None)
+    reading = model.read(scene.borders, scene.photo, features)
+    first_owns = reading.first_owns()
+    result = assemble(scene, model, first_owns, reading.occlusion)
+    if explain:
+        reasons = reading.reasons()
+        for_owner = np.array(list(reasons.values())).T * np.where(first_owns >= 0.5, 1, -1)[:, None]
+        for index, row in enumerate(for_owner.round(2).tolist()):
+            ranked = sorted(zip(reasons, row, strict=True), key=lambda item: -abs(item[1]))
+            result.borders[index] = replace(result.borders[index], cues=dict(ranked))
+        result.junctions = _junctions(scene)
+    return result
+
+
+def assemble(
+    scene: Scene, model: Model | None, first_owns: Array, occlusion: Array | None = None
+) -> Ownership:
+    """The result for (B,) probabilities that each border's first side owns it."""
+    borders = scene.borders
+    columns = (
+        borders.side_ids.tolist(),
+        (first_owns < 0.5).tolist(),
+        np.maximum(first_owns, 1 - first_owns).round(DIGITS).tolist(),
+        borders.polylines(scene.in_photo),
+        [None] * len(borders) if occlusion is None else occlusion.round(DIGITS).tolist(),
+    )
+    return Ownership(
+        borders=[
+            Border((ids[0], ids[1]), ids[second], probability, points, occludes)
+            for ids, second, probability, points, occludes in zip(*columns, strict=True)
+        ],
+        size=scene.size,
+        model=model.kind if model else None,
+        model_digest=model.digest if model else None,
+        mask_digest=borders.regions.digest(),
+        names=scene.names,
+        source=scene.source,
+        photo=scene.photo,
+        mask=scene.mask,
+    )
+
+
+def _junctions(scene: Scene) -> list[Junction]:
+    borders = scene.borders
+    found = []
+    for kind, corners in (("T", find_ts(borders)), ("L", find_ls(borders))):
+        fronts = borders.side_ids.ravel()[corners.sides[:, 0]].tolist()
+        points = scene.in_photo(corners.points).tolist()
+        found += [Junction(kind, (x, y), front) for (x, y), front in zip(points, fronts, strict=True)]  # type: ignore[arg-type]
+    ts = {junction.point for junction in found if junction.kind == "T"}
+    others = scene.in_photo(find_junctions(borders)).tolist()
+    return found + [Junction("other", (x, y)) for x, y in others if (x, y) not in ts]

@@ -1,0 +1,74 @@
+"""Trains a model on data folders."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from bownership.api.models import KINDS, ModelInput, load_model
+from bownership.cues.backbone import Backbone, load_backbone
+from bownership.cues.patches import Features
+from bownership.errors import InputError
+from bownership.formats.data_folder import Sample, list_labelled
+from bownership.formats.truth import read_truth
+from bownership.models.base import Example, Lesson, Model
+from bownership.models.learned import LearnedModel
+from bownership.models.paper import train_paper
+from bownership.models.targets import find_targets
+from bownership.models.training import Recipe, train_learned
+from bownership.parallel import Progress, no_progress
+
+
+def train(
+    folders: str | Path | Sequence[str | Path],
+    kind: str | None = None,
+    *,
+    start: ModelInput | None = None,
+    seed: int = 0,
+    steps: int | None = None,
+    complete: bool = False,
+    masks: str | Path | None = None,
+    owners: str | Path | None = None,
+    backbone: str | Path | None = None,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> Model:
+    """Train a `paper`, `fast` or `deep` model. The same folders and seed give the same model.
+
+    `start` is a model of the same kind to go on from. `complete` says that every occlusion is
+    labelled, so that a blank border is an example of none. `masks` and `owners` stand in for a
+    folder's `masks/` and `owners.csv`.
+    """
+    first = None if start is None else load_model(start)
+    kind = kind or (first.kind if first else "fast")
+    if kind not in KINDS:
+        raise InputError(f"the kind must be one of {', '.join(KINDS)}, not {kind!r}")
+    if first and (first.kind != kind or kind == "paper"):
+        raise InputError(f"a {kind} model cannot start from a {first.kind} model; see --kind")
+    network = load_backbone(backbone) if kind == "deep" else None
+    examples = []
+    for folder in [folders] if isinstance(folders, str | Path) else folders:
+        samples = list_labelled(Path(folder), Path(masks) if masks else None, Path(owners) if owners else None)
+        # A small folder is drawn more often, so that a large one does not drown it.
+        weight = len(samples) ** -0.5
+        examples += [Example(partial(read_lesson, s, complete, network), weight) for s in samples]
+    if kind == "paper":
+        return train_paper(examples, seed, jobs, progress)[0]
+    recipe = Recipe.for_images(len(examples), first is not None, steps)
+    begin = first if isinstance(first, LearnedModel) else None
+    # PyTorch already uses every core, and does not survive a fork.
+    return train_learned(examples, kind, recipe, begin, seed, 1 if network else jobs, progress)
+
+
+def read_lesson(sample: Sample, complete: bool = False, backbone: Backbone | None = None) -> Lesson | None:
+    scene = sample.read()
+    labellings = read_truth(sample, scene).labellings
+    if not labellings or not len(scene.borders):
+        return None
+    features = None
+    if backbone:
+        if scene.photo is None:
+            raise InputError(f"{scene.source.mask}: has no photo, which the deep model needs")
+        features = Features(backbone.features([scene.photo])[0].grid.astype(np.float16))
+    return Lesson(scene.borders, scene.photo, find_targets(scene.borders, labellings, complete), features)

@@ -1,0 +1,32 @@
+"""Small helpers for arrays that hold many variable-length groups end to end."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+def offsets_of(counts: Array) -> Array:
+    """Where each group starts, and then the total: [2, 3] gives [0, 2, 5]."""
+    offsets = np.zeros(len(counts) + 1, np.int64)
+    np.cumsum(counts, out=offsets[1:])
+    return offsets
+
+
+def members(counts: Array) -> tuple[Array, Array]:
+    """The group and the place in it of every item: [2, 1] gives [0, 0, 1] and [0, 1, 0]."""
+    group = np.repeat(np.arange(len(counts)), counts)
+    return group, np.arange(len(group)) - offsets_of(counts)[group]
+
+
+def group_means(group: Array, values: Array, count: int) -> Array:
+    """The mean of `values` in each of `count` groups; 0 for an empty one."""
+    sizes = np.maximum(np.bincount(group, minlength=count), 1)
+    return np.bincount(group, values, count) / sizes
+
+
+def sigmoid(log_odds: Array) -> Array:
+    probability: Array = 0.5 + 0.5 * np.tanh(0.5 * log_odds)
+    return probability

@@ -1,0 +1,123 @@
+"""The work on one image of a folder. It is the same on one core, on many, and on a cluster."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal
+
+from bownership.api.labelling import label_scene
+from bownership.cues.backbone import load_backbone
+from bownership.cues.patches import Features
+from bownership.errors import BownershipError
+from bownership.formats import ownership_file
+from bownership.formats.data_folder import Sample
+from bownership.formats.files import file_digest
+from bownership.formats.images import write_image
+from bownership.formats.inputs import Scene
+from bownership.formats.masks.label_image import mask_stamp, write_mask
+from bownership.models.base import Model
+
+
+@dataclass(frozen=True)
+class Outcome:
+    state: Literal["done", "current", "failed"]
+    message: str = ""
+
+
+def stamp(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True)
+class SegmentJob:
+    output: Path
+    method: str = "learned"
+    regions: int | None = None
+    backbone: Path | None = None
+    ending: str = ".png"
+
+    def __call__(self, samples: Sequence[Sample]) -> list[Outcome]:
+        outcomes = []
+        for sample in samples:
+            try:
+                outcomes.append(Outcome("done" if self.update(sample) else "current"))
+            except BownershipError as error:
+                outcomes.append(Outcome("failed", str(error)))
+        return outcomes
+
+    def path(self, sample: Sample) -> Path:
+        return self.output / f"{sample.name}{self.ending}"
+
+    def update(self, sample: Sample) -> bool:
+        """Write the sample's mask, unless it is current. Says whether it did."""
+        from bownership.api.segmenting import segment, segmenter_digest
+
+        photo = sample.require_photo()
+        wanted = stamp(file_digest(photo), segmenter_digest(self.method), self.regions)
+        if mask_stamp(self.path(sample)) == wanted:
+            return False
+        mask = segment(photo, self.method, regions=self.regions, backbone=self.backbone)
+        write_mask(self.path(sample), mask, wanted)
+        return True
+
+
+@dataclass(frozen=True)
+class LabelJob:
+    output: Path
+    model: Model
+    explain: bool = False
+    overlays: Path | None = None
+    backbone: Path | None = None
+
+    def __call__(self, samples: Sequence[Sample]) -> list[Outcome]:
+        """Takes several samples so that a GPU can run the backbone on them together."""
+        outcomes: dict[int, Outcome] = {}
+        scenes: dict[int, Scene] = {}
+        for index, sample in enumerate(samples):
+            try:
+                if scene := self._read_if_stale(sample):
+                    scenes[index] = scene
+                outcomes[index] = Outcome("done" if scene else "current")
+            except BownershipError as error:
+                outcomes[index] = Outcome("failed", str(error))
+        features = self._features(scenes)
+        for index, scene in scenes.items():
+            try:
+                self._write(samples[index].name, scene, features.get(index))
+            except BownershipError as error:
+                outcomes[index] = Outcome("failed", f"{samples[index].name}: {error}")
+        return list(outcomes.values())
+
+    def _read_if_stale(self, sample: Sample) -> Scene | None:
+        earlier = ownership_file.earlier_result(self.output / f"{sample.name}.json")
+        if sample.mask is None:
+            sample = self._segmented(sample)
+        photo = sample.photo and file_digest(sample.photo)
+        mask = sample.mask and sample.mask.digest()
+        wanted = stamp(photo, mask, self.model.digest, self.explain)
+        drawn = self.overlays is None or (self.overlays / f"{sample.name}.overlay.jpg").exists()
+        if earlier and earlier.get("source", {}).get("stamp") == wanted and drawn and not sample.fault:
+            return None
+        scene = sample.read()
+        return replace(scene, source=replace(scene.source, stamp=wanted))
+
+    def _segmented(self, sample: Sample) -> Sample:
+        from bownership.api.segmenting import segmenter_for
+
+        job = SegmentJob(self.output, segmenter_for(self.model), None, self.backbone, ".mask.png")
+        job.update(sample)
+        return sample.with_mask(job.path(sample))
+
+    def _features(self, scenes: dict[int, Scene]) -> dict[int, Features]:
+        photos = {index: scene.photo for index, scene in scenes.items() if scene.photo}
+        if self.model.kind != "deep" or not photos:
+            return {}
+        found = load_backbone(self.backbone).features(list(photos.values()))
+        return dict(zip(photos, found, strict=True))
+
+    def _write(self, name: str, scene: Scene, features: Features | None) -> None:
+        result = label_scene(scene, self.model, self.explain, features)
+        if self.overlays:
+            write_image(self.overlays / f"{name}.overlay.jpg", result.overlay())
+        ownership_file.save(result, self.output / f"{name}.json")  # last: it marks the image done

@@ -1,0 +1,54 @@
+"""The `bownership` command. Each command imports what it needs only when it runs."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from bownership import __version__
+from bownership.cli import companions, importing, labelling, learning
+from bownership.cli.common import new_group
+from bownership.errors import BownershipError
+
+app = new_group(
+    "Say which region of a photo is in front along each border. Start with: bownership demo\n\n"
+    "segment, index, search and quality are companions: they make masks, find similar pictures "
+    "and measure picture quality."
+)
+for command in (
+    labelling.demo,
+    labelling.label,
+    labelling.export,
+    labelling.annotate,
+    learning.train,
+    learning.evaluate,
+    companions.segment,
+):
+    app.command()(command)
+app.add_typer(importing.app, name="import")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"bownership {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+def main(arguments: list[str] | None = None) -> None:
+    # The matrices are small, so BLAS threads cost more to start than they save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(arguments, prog_name="bownership")
+    except BownershipError as error:
+        print(f"error: {error}", file=sys.stderr)
+        raise SystemExit(1) from None

@@ -1,0 +1,139 @@
+"""The commands that make and use ownership files: demo, label, export and annotate."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bownership.cli import common
+from bownership.cli.common import counted, output_option, say
+from bownership.errors import InputError
+
+if TYPE_CHECKING:
+    from bownership.batch import Report
+    from bownership.ownership import Ownership
+
+_LINES_SHOWN = 5
+
+
+def demo(
+    output: Annotated[Path, output_option("The folder to write.")] = Path("bownership-demo"),
+) -> None:
+    """Label a sample photo, with no download."""
+    from bownership.api.demo import run_demo
+
+    result, written = run_demo(output)
+    _summarise(result, written)
+    say(f"{output} is also a data folder with three photos. Next, try: bownership annotate {output}")
+
+
+def label(
+    photo: Annotated[Path | None, typer.Argument(help="A photo, or a folder of them.")] = None,
+    mask: Annotated[
+        Path | None,
+        typer.Option(
+            help="The regions: a label image, .npy, .seg, .mat, COCO, SAM, LabelMe, CVAT or YOLO, "
+            "or a folder of these. Without it, the photo is segmented first."
+        ),
+    ] = None,
+    output: Annotated[
+        Path | None, output_option("The ownership file, or a folder.  [default: NAME.ownership.json]")
+    ] = None,
+    model: common.ModelOption = "fast",
+    overlay: Annotated[
+        Path | None, typer.Option(help="Draw the result in this picture, or in this folder.")
+    ] = None,
+    explain: Annotated[
+        bool,
+        typer.Option("--explain", "--junctions", help="Record the junctions and cues, and draw Ts and Ls."),
+    ] = False,
+    annotator: Annotated[int, typer.Option(min=1, help="Whose segmentation, in a BSDS .mat.")] = 1,
+    backbone: common.BackboneOption = None,
+    jobs: common.JobsOption = None,
+    scheduler: common.SchedulerOption = None,
+) -> None:
+    """Say who owns each border, in one photo or a whole folder."""
+    if photo is None or not photo.is_dir():
+        from bownership.api.one_file import label_to_files
+
+        if scheduler:
+            raise InputError("--scheduler is for folders")
+        _summarise(*label_to_files(photo, mask, output, overlay, model, explain, annotator, backbone))
+        return
+    from bownership.batch import label_folder
+
+    if output is None:
+        raise InputError(f"{photo}: is a folder, so name a folder for the results with -o")
+    with common.progress_line() as progress:
+        report = label_folder(
+            photo,
+            output,
+            model,
+            masks=mask,
+            annotator=annotator,
+            explain=explain,
+            overlays=overlay,
+            backbone=backbone,
+            jobs=jobs,
+            scheduler=scheduler,
+            progress=progress,
+        )
+    finish_folder("Labelled", report, output)
+
+
+def export(
+    file: Annotated[Path, typer.Argument(help="An ownership file.")],
+    to: Annotated[str, typer.Option(help="csv, order, orientation, map, cvat, ora, depth or svg.")],
+    output: Annotated[Path, output_option("The file to write.")],
+    photo: Annotated[Path | None, typer.Option(help="The photo, if it has moved.")] = None,
+    mask: Annotated[Path | None, typer.Option(help="The mask, if it has moved.")] = None,
+) -> None:
+    """Write a result as layers, a table, training maps or another tool's format."""
+    from bownership.api import exporting
+
+    given_up = exporting.export(file, to, output, photo=photo, mask=mask)
+    say(f"Wrote {output}")
+    if given_up:
+        say(f"To break cycles, the order goes against {counted(len(given_up), 'border')}:")
+        say("\n".join(f"  {claim}" for claim in given_up[: 2 * _LINES_SHOWN]))
+
+
+def annotate(
+    folder: Annotated[Path, typer.Argument(help="A data folder, or a folder of photos.")],
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
+    model: common.ModelOption = "fast",
+    mask: common.MasksOption = None,
+    backbone: common.BackboneOption = None,
+) -> None:
+    """Correct the model's owners on a local page, to make training data."""
+    import webbrowser
+
+    from bownership.annotate.server import serve
+    from bownership.annotate.workspace import Workspace
+    from bownership.api.models import load_model
+
+    def announce(address: str) -> None:
+        say(f"Annotating {folder} at {address} (Ctrl-C stops)")
+        if browser:
+            webbrowser.open(address)
+
+    serve(Workspace(folder, load_model(model, backbone), mask), port, announce)
+
+
+def finish_folder(verb: str, report: "Report", output: Path) -> None:
+    summary = f"{verb} {counted(report.done, 'image')} into {output}."
+    common.finish(summary + f" {report.current:,} up to date." * bool(report.current), report.failures)
+
+
+def _summarise(result: "Ownership", written: list[Path]) -> None:
+    regions = {region for border in result.borders for region in border.regions}
+    say(f"{counted(len(regions) or 1, 'region')}, {counted(len(result.borders), 'border')}.")
+    longest: dict[str, float] = {}
+    for border in sorted(result.borders, key=lambda border: -abs(border.points[1:] - border.points[:-1]).sum()):
+        longest.setdefault(result.describe(border), border.probability)
+        if len(longest) == _LINES_SHOWN:
+            break
+    for claim, probability in longest.items():
+        say(f"  {claim} ({probability:.0%})")
+    say("Wrote " + ", ".join(map(str, written)))

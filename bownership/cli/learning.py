@@ -1,0 +1,95 @@
+"""The commands that use labelled folders: train and evaluate."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bownership.cli import common
+from bownership.cli.common import output_option, say
+
+Folders = Annotated[list[Path], typer.Argument(help="Data folders with labels.")]
+
+
+def train(
+    folders: Folders,
+    output: Annotated[Path, output_option("The model file to write, such as mine.npz.")],
+    kind: Annotated[str | None, typer.Option(help="paper, fast or deep.  [default: fast]")] = None,
+    start: Annotated[
+        str | None, typer.Option(help="Go on from fast, deep or a model file. Best with few images.")
+    ] = None,
+    seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same model.")] = 0,
+    steps: Annotated[int | None, typer.Option(min=1, help="How long to train fast or deep.")] = None,
+    complete: common.CompleteOption = False,
+    mask: common.MasksOption = None,
+    owners: common.OwnersOption = None,
+    backbone: common.BackboneOption = None,
+    jobs: common.JobsOption = None,
+) -> None:
+    """Train a model on your own labels."""
+    from bownership.api import models, training
+
+    models.check_model_output(output)
+    with common.progress_line(milestones=4) as progress:
+        model = training.train(
+            folders,
+            kind,
+            start=start,
+            seed=seed,
+            steps=steps,
+            complete=complete,
+            masks=mask,
+            owners=owners,
+            backbone=backbone,
+            jobs=jobs,
+            progress=progress,
+        )
+    models.save_model(model, output)
+    say(f"Wrote the {model.kind} model {output}. Use it with: --model {output}")
+
+
+def evaluate(
+    folders: Folders,
+    model: Annotated[
+        list[str] | None,
+        typer.Option(help="paper, fast, deep or a file. Repeat it to compare.  [default: fast]"),
+    ] = None,
+    as_json: common.JsonOption = False,
+    report: Annotated[Path | None, typer.Option(help="Write a page to this folder.")] = None,
+    mask_alone: Annotated[bool, typer.Option("--mask-alone", help="Withhold the photos.")] = False,
+    degrade: Annotated[
+        bool, typer.Option("--degrade", help="Repeat under growing JPEG compression, blur and noise.")
+    ] = False,
+    complete: common.CompleteOption = False,
+    mask: common.MasksOption = None,
+    owners: common.OwnersOption = None,
+    backbone: common.BackboneOption = None,
+    jobs: common.JobsOption = None,
+) -> None:
+    """Measure how often a model agrees with the labels."""
+    from bownership import evaluation
+    from bownership.evaluation.table import as_text
+
+    plot = Path("degrade.svg") if degrade and not report and not as_json else None
+    with common.progress_line() as progress:
+        summary = evaluation.evaluate(
+            folders,
+            model or "fast",
+            report=report,
+            mask_alone=mask_alone,
+            degrade=degrade,
+            plot=plot,
+            complete=complete,
+            masks=mask,
+            owners=owners,
+            backbone=backbone,
+            jobs=jobs,
+            progress=progress,
+        )
+    if as_json:
+        print(json.dumps(summary))
+        return
+    say(as_text(summary))
+    if written := summary.get("report", plot):
+        say(f"\nWrote {written}")

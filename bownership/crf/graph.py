@@ -1,0 +1,67 @@
+"""Graphs of features, and the scores that a vector of weights gives them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bownership.arrays import Array, offsets_of
+
+FREE = -1  # in place of a label: the node is not pinned, or its label is not known
+_IMPOSSIBLE = -1e9
+
+
+@dataclass(frozen=True)
+class Potentials:
+    """Scores for N nodes with K labels each. A labelling's probability grows as exp(its score)."""
+
+    unary: Array  # (N, K)
+    edges: Array  # (E, 2) two different nodes each
+    pairwise: Array  # (E, K, K) by the first node's label, then the second's
+
+    def score(self, labels: Array) -> Array:
+        """The score of each (..., N) labelling."""
+        first, second = labels[..., self.edges[:, 0]], labels[..., self.edges[:, 1]]
+        unary = self.unary[np.arange(len(self.unary)), labels]
+        pairwise = self.pairwise[np.arange(len(self.edges)), first, second]
+        return np.asarray(unary.sum(axis=-1) + pairwise.sum(axis=-1))
+
+    def pin(self, pinned: Array | None) -> "Potentials":
+        """Rule out all other labels at the nodes that are not FREE in the (N,) `pinned`."""
+        if pinned is None:
+            return self
+        allowed = (pinned[:, None] == FREE) | (pinned[:, None] == np.arange(self.unary.shape[1]))
+        return Potentials(np.where(allowed, self.unary, _IMPOSSIBLE), self.edges, self.pairwise)
+
+
+@dataclass(frozen=True)
+class Graph:
+    """Features for each label of each node, and for each two labels of each edge.
+
+    Giving every label its own features lets the caller tie weights, as a symmetric edge needs.
+    """
+
+    unary: Array  # (N, K, F)
+    edges: Array  # (E, 2)
+    pairwise: Array  # (E, K, K, G)
+
+    @property
+    def weight_count(self) -> int:
+        return int(self.unary.shape[-1] + self.pairwise.shape[-1])
+
+    def potentials(self, weights: Array) -> Potentials:
+        """Score the graph with (F + G,) weights."""
+        unary, pairwise = np.split(weights, [self.unary.shape[-1]])
+        return Potentials(
+            np.tensordot(self.unary, unary, 1), self.edges, np.tensordot(self.pairwise, pairwise, 1)
+        )
+
+
+def join(graphs: Sequence[Graph]) -> Graph:
+    """One graph that holds all of `graphs`, unconnected."""
+    starts = offsets_of(np.array([len(graph.unary) for graph in graphs]))
+    return Graph(
+        np.concatenate([graph.unary for graph in graphs]),
+        np.concatenate([graph.edges + start for graph, start in zip(graphs, starts, strict=False)]),
+        np.concatenate([graph.pairwise for graph in graphs]),
+    )

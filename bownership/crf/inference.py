@@ -1,0 +1,59 @@
+"""Marginals and best labellings. Exact for small graphs and for forests; otherwise approximate."""
+
+import numpy as np
+
+from bownership.arrays import Array
+from bownership.crf.graph import Potentials
+from bownership.crf.propagation import Beliefs
+
+MOST_ENUMERATED = 4096  # labellings
+_TIE_BREAK = 1e-7
+
+
+def marginals(potentials: Potentials, pinned: Array | None = None) -> Array:
+    """(N, K) the probability of each label at each node, given the (N,) `pinned` labels."""
+    potentials = potentials.pin(pinned)
+    labellings = _every_labelling(potentials)
+    if labellings is None:
+        return Beliefs(potentials).nodes().T
+    scores = potentials.score(labellings)
+    odds = np.exp(scores - scores.max())
+    is_label = labellings[..., None] == np.arange(potentials.unary.shape[1])
+    return np.tensordot(odds / odds.sum(), is_label, 1)
+
+
+def best_labelling(potentials: Potentials, pinned: Array | None = None) -> Array:
+    """(N,) the labels with the highest score, among those that keep the `pinned` ones."""
+    potentials = potentials.pin(pinned)
+    labellings = _every_labelling(potentials)
+    if labellings is not None:
+        return np.asarray(labellings[potentials.score(labellings).argmax()])
+    # Where labellings tie, each node could follow a different one. A fixed nudge leaves one best.
+    nudge = _TIE_BREAK * np.random.default_rng(0).random(potentials.unary.shape)
+    nudged = Potentials(potentials.unary + nudge, potentials.edges, potentials.pairwise)
+    beliefs = Beliefs(nudged, maximise=True, tolerance=_TIE_BREAK / 1000)
+    return _polish(potentials, beliefs.scores().argmax(axis=0))
+
+
+def _every_labelling(potentials: Potentials) -> Array | None:
+    nodes, labels = potentials.unary.shape
+    if nodes * np.log2(max(labels, 2)) > np.log2(MOST_ENUMERATED):
+        return None
+    return np.asarray(np.arange(labels**nodes)[:, None] // labels ** np.arange(nodes) % labels)
+
+
+def _polish(potentials: Potentials, labels: Array) -> Array:
+    """Change single labels while that raises the score, which mends unsettled messages."""
+    first, second = potentials.edges.T
+    nodes, edges = np.arange(len(labels)), np.arange(len(first))
+    while True:
+        local = potentials.unary.astype(np.float64)
+        np.add.at(local, first, potentials.pairwise[edges, :, labels[second]])
+        np.add.at(local, second, potentials.pairwise[edges, labels[first], :])
+        gain = local.max(axis=1) - local[nodes, labels]
+        moves = gain > _TIE_BREAK
+        if not moves.any():
+            return labels
+        moves[np.where(gain[first] < gain[second], first, second)] = False  # no two neighbours
+        moves[gain.argmax()] = True
+        labels = np.where(moves, local.argmax(axis=1), labels)

@@ -1,0 +1,62 @@
+"""Structured learning: the weights under which the known labels are jointly most likely."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bownership.arrays import Array
+from bownership.crf.graph import Graph, join
+from bownership.crf.propagation import Beliefs
+
+_ROUNDS = 30
+
+
+def learn(
+    graphs: Sequence[Graph],
+    labels: Sequence[Array],
+    penalty: float = 1.0,
+    prior: Array | None = None,
+) -> Array:
+    """Return (F + G,) weights. Each of `labels` is (N,), with FREE at nodes that have none.
+
+    `penalty` is the precision of a Gaussian prior on each weight, around `prior` or zero.
+    """
+    from scipy.optimize import minimize  # slow to import, and inference does not need it
+
+    graph, known = join(graphs), np.concatenate(labels)
+    centre = np.zeros(graph.weight_count) if prior is None else prior.astype(np.float64)
+    unary = np.ascontiguousarray(graph.unary.T).reshape(graph.unary.shape[-1], -1)
+    pairwise = graph.pairwise.transpose(3, 1, 2, 0).reshape(graph.pairwise.shape[-1], -1)
+    # Steps are taken in a basis where the features are uncorrelated, so far fewer are needed.
+    basis = _whitening(graph, penalty)
+    messages: list[Array | None] = [None, None]
+
+    def loss(step: Array) -> tuple[float, Array]:
+        shift = basis @ step
+        free = graph.potentials(centre + shift)
+        value, gradient = penalty * float(shift @ shift) / 2, penalty * shift
+        for index, (sign, potentials) in enumerate([(1, free), (-1, free.pin(known))]):
+            beliefs = Beliefs(potentials, messages=messages[index], tolerance=1e-3, rounds=_ROUNDS)
+            messages[index] = beliefs.messages
+            nodes, edges = beliefs.nodes(), beliefs.edges()
+            value += sign * beliefs.log_partition(nodes, edges)
+            gradient += sign * np.append(unary @ nodes.ravel(), pairwise @ edges.ravel())
+        return value, basis.T @ gradient
+
+    options = {"maxiter": 200, "ftol": 1e-6}
+    found = minimize(loss, np.zeros(len(centre)), jac=True, method="L-BFGS-B", options=options)
+    return np.asarray(centre + basis @ found.x)
+
+
+def _whitening(graph: Graph, penalty: float) -> Array:
+    """The inverse root of the loss's curvature at zero weights, as if all items were independent."""
+    curvature = penalty * np.eye(graph.weight_count)
+    start = 0
+    for features in (graph.unary, graph.pairwise):
+        width, choices = features.shape[-1], int(np.prod(features.shape[1:-1]))
+        items = features.reshape(len(features), choices, width)
+        centred = (items - items.mean(axis=1, keepdims=True)).reshape(len(items) * choices, width)
+        curvature[start : start + width, start : start + width] += centred.T @ centred / choices
+        start += width
+    values, vectors = np.linalg.eigh(curvature)
+    return np.asarray(vectors / np.sqrt(np.maximum(values, 1e-9)))

@@ -1,0 +1,1 @@
+"""Numbers about borders, their sides, regions and junctions."""

@@ -1,0 +1,92 @@
+"""Patch features from a pretrained DINOv2. Only this module imports PyTorch."""
+
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from bownership.arrays import Array
+from bownership.cues.patches import Features
+from bownership.cues.picture import size_with_area
+from bownership.errors import ModelError
+
+DEFAULT_BACKBONE = "facebook/dinov2-small"
+FOLDER_VARIABLE = "BOWNERSHIP_BACKBONE"
+PATCHES = 900  # whatever the aspect, so that a wide photo is not seen more coarsely
+LAYERS = (6, 9, 12)
+CHANNELS = 384 * len(LAYERS)
+GPU_BATCH = 16
+_MEAN = np.array([0.485, 0.456, 0.406], np.float32)
+_SPREAD = np.array([0.229, 0.224, 0.225], np.float32)
+
+
+class Backbone:
+    def __init__(self, network: Any, device: str) -> None:
+        self.network, self.device = network.eval().to(device), device
+        self.batch_size = 1 if device == "cpu" else GPU_BATCH
+
+    def pixels(self, photo: Image.Image) -> Array:
+        """(3, h, w): the photo as the network takes it."""
+        patch = self.network.config.patch_size
+        columns, rows = (min(side, PATCHES) for side in size_with_area(photo, PATCHES))
+        size = (columns * patch, rows * patch)
+        resized = photo.resize(size, Image.Resampling.BICUBIC, reducing_gap=3)
+        planes = np.array([np.asarray(band) for band in resized.split()], np.float32)
+        return np.asarray((planes - 255 * _MEAN[:, None, None]) / (255 * _SPREAD[:, None, None]))
+
+    def features(self, photos: Sequence[Image.Image]) -> list[Features]:
+        """Photos of the same aspect go through the network together."""
+        import torch
+
+        by_shape = defaultdict(dict)  # type: ignore[var-annotated]
+        for index, photo in enumerate(photos):
+            pixels = self.pixels(photo)
+            by_shape[pixels.shape][index] = pixels
+        found = {}
+        for (_, height, _), group in by_shape.items():
+            batch = torch.from_numpy(np.stack(list(group.values()))).to(self.device)
+            with torch.inference_mode():
+                states = self.network(batch, output_hidden_states=True).hidden_states
+                layers = [self.network.layernorm(states[layer][:, 1:]) for layer in LAYERS]
+                grids = torch.cat(layers, dim=2).cpu().numpy()
+            rows = height // self.network.config.patch_size
+            found |= dict(zip(group, grids.reshape(len(group), rows, -1, CHANNELS), strict=True))
+        return [Features(found[index]) for index in range(len(photos))]
+
+
+def load_backbone(folder: str | Path | None = None) -> Backbone:
+    """From `folder`, or the one in $BOWNERSHIP_BACKBONE, or else the Hugging Face hub."""
+    folder = folder or os.environ.get(FOLDER_VARIABLE)
+    if folder and not (Path(folder) / "config.json").is_file():
+        raise ModelError(f"{folder}: is not a folder with config.json from {DEFAULT_BACKBONE}")
+    return _load(str(folder or DEFAULT_BACKBONE))
+
+
+@cache
+def _load(name: str) -> Backbone:
+    try:
+        import torch
+        from transformers import Dinov2Model
+        from transformers.utils import logging
+    except ImportError as error:
+        raise ModelError(
+            "this needs the deep extra; in bownership's folder, run: pip install '.[deep]'"
+        ) from error
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        # Safetensors hold only numbers; PyTorch's other format can run code.
+        network, report = Dinov2Model.from_pretrained(name, use_safetensors=True, output_loading_info=True)
+    except Exception as error:  # the hub, HTTP and safetensors libraries share no base class
+        cause = str(error).strip().partition("\n")[0][:200]
+        raise ModelError(f"{name}: cannot be loaded ({cause}); --backbone takes a local copy") from error
+    config = network.config
+    if report["missing_keys"] or (config.hidden_size * len(LAYERS), config.num_hidden_layers) != (CHANNELS, LAYERS[-1]):
+        raise ModelError(f"{name}: is not {DEFAULT_BACKBONE}, which the deep model was trained on")
+    gpu = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else None
+    return Backbone(network, gpu or "cpu")

@@ -1,0 +1,93 @@
+"""Pools the verdicts on single images into accuracies, intervals and calibration."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from bownership.arrays import Array
+from bownership.evaluation.judging import PRIOR, Judged
+from bownership.formats.ownership_file import SCENES
+from bownership.models.base import Model
+
+RESAMPLES = 1000
+CONFIDENCE_EDGES = np.linspace(0.5, 1, 11)
+Summary = dict[str, Any]
+
+
+def summarise(judged: Sequence[Judged], models: Mapping[str, Model]) -> Summary:
+    """The first model's figures, with those of the corner prior and of any other models."""
+    first, *others = (
+        {
+            "model": name,
+            **_groups(judged, name),
+            "images_with_own_proposals": sum(i.accepted_from == model.digest for i in judged),
+        }
+        for name, model in models.items()
+    )
+    return {**first, "prior": {"model": PRIOR, **_groups(judged, PRIOR)}, "other_models": others}
+
+
+def _groups(judged: Sequence[Judged], model: str) -> Summary:
+    scenes = {scene: [image for image in judged if image.scene == scene] for scene in SCENES}
+    folders = dict.fromkeys(image.folder for image in judged)
+    return {
+        **figures(judged, model),
+        "scenes": {scene: figures(images, model) for scene, images in scenes.items() if images},
+        "folders": {f: figures([i for i in judged if i.folder == f], model) for f in folders},
+    }
+
+
+def figures(judged: Sequence[Judged], model: str) -> Summary:
+    counts = np.array([image.verdicts[model].counts for image in judged])
+    right_pixels, pixels, correct, borders = counts.sum(axis=0).tolist()
+    rng = np.random.default_rng(0)
+    draws = np.array([counts[rng.integers(len(counts), size=len(counts))].sum(axis=0) for _ in range(RESAMPLES)])
+    found = {
+        "images": len(judged),
+        "borders": borders,
+        "correct": correct,
+        "border_accuracy": _share(correct, borders),
+        "border_interval": _interval(draws[:, 2], draws[:, 3]),
+        "pixels": pixels,
+        "pixel_accuracy": _share(right_pixels, pixels),
+        "pixel_interval": _interval(draws[:, 0], draws[:, 1]),
+    }
+    if model == PRIOR:
+        return found
+    count, confidence, right = calibration(judged, model)
+    return found | {
+        "calibration_error": _share(np.abs(confidence - right).sum(), count.sum()),
+        "occlusion_auc": _occlusion_auc(judged, model),
+    }
+
+
+def outcomes(judged: Sequence[Judged], model: str) -> list[Array]:
+    """Confidence, rightness and length, with a row for each border and labelling."""
+    columns = zip(*(image.border_outcomes(model) for image in judged), strict=True)
+    return [np.concatenate(column) for column in columns]
+
+
+def calibration(judged: Sequence[Judged], model: str) -> list[Array]:
+    """In each bin of confidence: the borders, their summed confidence, and how many are right."""
+    confidence, right, _ = outcomes(judged, model)
+    return [np.histogram(confidence, CONFIDENCE_EDGES, weights=w)[0] for w in (None, confidence, 1.0 * right)]
+
+
+def _occlusion_auc(judged: Sequence[Judged], model: str) -> float | None:
+    scored = [(s, image.occludes) for image in judged if (s := image.verdicts[model].occlusion) is not None]
+    if not scored:
+        return None
+    scores, truth = np.hstack(scored)
+    flat, occluding = np.sort(scores[truth == 0]), scores[truth == 1]
+    below = np.searchsorted(flat, occluding, "left") + np.searchsorted(flat, occluding, "right")
+    return _share(below.sum() / 2, len(flat) * len(occluding))
+
+
+def _share(part: float, whole: float) -> float | None:
+    return round(float(part / whole), 4) if whole else None
+
+
+def _interval(parts: Array, wholes: Array) -> list[float] | None:
+    shares = parts[wholes > 0] / wholes[wholes > 0]
+    return np.percentile(shares, [2.5, 97.5]).round(4).tolist() if len(shares) else None

@@ -1,0 +1,139 @@
+"""Tables as text: typed or exported CSV files, and columns for the terminal."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path, PureWindowsPath
+
+from bownership.errors import InputError
+from bownership.formats.files import name_key, reading
+from bownership.formats.images import IMAGE_SUFFIXES
+from bownership.formats.ownership_file import SCENES
+
+OWNER_COLUMNS = ("image", "region_a", "region_b", "owner")
+NO_OCCLUSION = "none"
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+_HEADER_LINES = 20
+
+
+@dataclass(frozen=True)
+class OwnerRow:
+    place: str  # the file and line, for messages
+    regions: tuple[int, int]
+    owner: int | None  # None: no occlusion
+    point: tuple[float, float] | None  # picks one of the pair's borders
+
+
+def read_rows(path: Path, columns: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each filled row under the header, with its line number. Call it within `reading`."""
+    lines = path.read_text("utf-8-sig").splitlines(keepends=True)
+    for start, line in enumerate(lines[:_HEADER_LINES]):
+        for delimiter in ",;\t|":
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+            header = [re.sub(r"[\s-]+", "_", cell.strip("# \t\r\n\xa0").lower()) for cell in cells]
+            if set(columns) <= set(header):
+                yield from _rows(lines, start, delimiter, header, columns)
+                return
+    raise InputError(f"needs a header line with the columns {', '.join(columns)}")
+
+
+def _rows(
+    lines: list[str], start: int, delimiter: str, header: list[str], columns: Sequence[str]
+) -> Iterator[tuple[int, dict[str, str]]]:
+    if repeated := [name for name in columns if header.count(name) > 1]:
+        raise InputError(f"has two columns named {repeated[0]}")
+    reader = csv.reader(lines[start + 1 :], delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            number, cells = start + 1 + reader.line_num, [cell.strip() for cell in cells]
+            row = dict.fromkeys(header, "") | dict(zip(header, cells, strict=False))
+            is_comment = "".join(cells).startswith("# ") and not all(row[c] for c in columns)
+            if any(cells[len(header) :]) and not is_comment:
+                raise InputError(f"line {number} has more cells than the header")
+            if any(cells) and not is_comment and cells != header:
+                yield number, row
+    except csv.Error as error:
+        raise InputError(f"line {start + 1 + reader.line_num}: {error}") from error
+
+
+def read_owners(path: Path, images: Iterable[str]) -> dict[str, list[OwnerRow]]:
+    """The rows for each image. A blank owner leaves its pair unlabelled."""
+    found: dict[str, list[OwnerRow]] = {}
+    names = ImageNames(images)
+    with reading(path, "table of owners"):
+        for number, row in read_rows(path, OWNER_COLUMNS):
+            name = names.find(row["image"])
+            if name is None:
+                raise InputError(f"line {number}: the folder has no image named {row['image']!r}")
+            first, second = (_region(row[column], number) for column in OWNER_COLUMNS[1:3])
+            if not row["owner"]:
+                continue
+            owner = None if row["owner"].lower() == NO_OCCLUSION else _region(row["owner"], number)
+            if owner not in (first, second, None):
+                raise InputError(f"line {number}: the owner {row['owner']} is neither region")
+            x, y = (row.get(axis, "").replace(",", ".") for axis in "xy")
+            point = (float(x), float(y)) if x and y else None
+            place = f"{path}: line {number}"
+            found.setdefault(name, []).append(OwnerRow(place, (first, second), owner, point))
+    return found
+
+
+def read_scenes(path: Path, images: Iterable[str]) -> dict[str, str]:
+    """Rows for other images are passed over, so that one table can serve several folders."""
+    scenes: dict[str, str] = {}
+    names = ImageNames(images)
+    with reading(path, "table of scenes"):
+        for number, row in read_rows(path, ("name", "scene")):
+            name, scene = names.find(row["name"]), row["scene"].lower()
+            if scene not in ("", *SCENES):
+                raise InputError(f"line {number}: the scene is {scene!r}, not indoor or outdoor")
+            if name and scene and scenes.setdefault(name, scene) != scene:
+                raise InputError(f"line {number}: {name} is listed as both indoor and outdoor")
+    return scenes
+
+
+def encode_rows(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    """CSV in which no text can run as a spreadsheet's formula."""
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(header)
+    for row in rows:
+        writer.writerow(f"'{c}" if isinstance(c, str) and c.startswith(_FORMULA_STARTS) else c for c in row)
+    return text.getvalue().encode(errors="replace")
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    """A table for the terminal: the first column to the left, and the others to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows)
+
+
+class ImageNames:
+    """Matches a typed name to an image, with or without its ending, case and leading zeros."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._exact = {name_key(name): name for name in names}
+        self._loose: dict[str, str | None] = {}
+        for key, name in self._exact.items():
+            self._loose[self._loosen(key)] = None if self._loosen(key) in self._loose else name
+
+    def find(self, typed: str) -> str | None:
+        path = PureWindowsPath(name_key(typed.removeprefix("'")))
+        stem = path.stem if path.suffix.lower() in IMAGE_SUFFIXES else path.name
+        exact = self._exact.get(name_key(typed)) or self._exact.get(stem)
+        return exact or self._loose.get(self._loosen(stem))
+
+    @staticmethod
+    def _loosen(name: str) -> str:
+        number = re.fullmatch(r"0*(\d+)(\.0+)?", name)  # a spreadsheet turns 0026 into 26
+        return number[1] if number else name.casefold()
+
+
+def _region(text: str, line: int) -> int:
+    if colour := re.fullmatch(r"#([0-9a-fA-F]{6})", text):
+        return int.from_bytes(bytes.fromhex(colour[1]), "little")
+    if number := re.fullmatch(r"([+-]?\d{1,18})([.,]0{1,2})?", text):
+        return int(number[1])
+    raise InputError(f"line {line}: {text!r} is neither a region id nor a colour such as #ff8000")

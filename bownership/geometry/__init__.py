@@ -1,0 +1,1 @@
+"""Regions, borders, junctions and corners of a mask, as plain arrays."""

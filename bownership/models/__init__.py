@@ -1,0 +1,1 @@
+"""Cues and a CRF, joined into the `paper`, `fast` and `deep` models."""

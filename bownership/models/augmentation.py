@@ -1,0 +1,104 @@
+"""Random views of a training image: other crops, aspects, colours and picture qualities."""
+
+import io
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PIL import Image, ImageEnhance, ImageFilter
+
+from bownership.arrays import Array
+from bownership.cues.tables import Cues, measure_cues
+from bownership.geometry.borders import trace_borders
+from bownership.geometry.regions import AREA_IN_UNITS
+from bownership.labels import Labelling, nearest_sides
+from bownership.models.base import Lesson
+from bownership.models.targets import Targets
+
+_ATTEMPTS = 5
+
+
+@dataclass(frozen=True)
+class View:
+    cues: Cues
+    targets: Targets
+
+
+def make_views(lesson: Lesson, count: int, rng: np.random.Generator) -> list[View]:
+    """The image as it is, and then up to `count - 1` random views that have a label in them."""
+    borders, photo, features, targets = lesson.borders, lesson.photo, lesson.features, lesson.targets
+    views = [View(_compact(measure_cues(borders, photo, features)), targets)]
+    if count == 1:
+        return views
+    height, width = borders.regions.mask.shape
+    # Pillow warps 32-bit integers, which the mask's own ids may not fit.
+    regions = Image.fromarray(borders.regions.on_grid(*_bounded(height, width)).astype(np.int32))
+    if photo is not None:
+        photo = photo.resize(regions.size, Image.Resampling.BICUBIC)
+    for _ in range(_ATTEMPTS * count):
+        if len(views) == count:
+            break
+        placement, size = _random_crop(width / height, rng)
+        mask = np.asarray(_warp(regions, placement, size, Image.Resampling.NEAREST))
+        seen = trace_borders(mask)
+        points = (seen.middles() / size @ placement[:, :2].T + placement[:, 2]) * (width, height)
+        first, second = borders.regions.ids[seen.side_ids].T
+        origins = Labelling(points, first, second, np.ones(len(seen), bool))
+        reach = max(4, 4 * borders.regions.unit)
+        seen_targets = targets.at_sides(nearest_sides(borders, origins, reach))
+        if not seen_targets.owner_weight.any():
+            continue
+        picture = photo and _degrade(_warp(photo, placement, size, Image.Resampling.BICUBIC), rng)
+        cues = measure_cues(seen, picture, features and replace(features, placement=placement))
+        views.append(View(_compact(cues), seen_targets))
+    return views
+
+
+def _bounded(height: int, width: int) -> tuple[int, int]:
+    scale = min(1, np.sqrt(2 * AREA_IN_UNITS / (height * width)))
+    return max(1, round(height * scale)), max(1, round(width * scale))
+
+
+def _random_crop(aspect: float, rng: np.random.Generator) -> tuple[Array, tuple[int, int]]:
+    """A map from shares of the view to shares of the image, and the view's size in pixels."""
+    shares = rng.uniform(0.65, 1, 2)
+    if rng.random() < 0.15:
+        shares = np.array([1, rng.uniform(0.4, 0.65)])  # as wide as a street photo
+    angle = rng.normal(0, 0.06)
+    turn = np.array([[np.cos(angle), -np.sin(angle) / aspect], [np.sin(angle) * aspect, np.cos(angle)]])
+    linear = turn * shares
+    linear /= max(1, np.abs(linear).sum(axis=1).max())
+    centre = 0.5 + rng.uniform(-0.5, 0.5, 2) * (1 - np.abs(linear).sum(axis=1))
+    view_aspect = aspect * shares[0] / shares[1] * np.exp(rng.normal(0, 0.12))
+    size = np.maximum(16, np.sqrt(AREA_IN_UNITS * np.array([view_aspect, 1 / view_aspect])))
+    return np.column_stack([linear, centre - linear.sum(axis=1) / 2]), (int(size[0]), int(size[1]))
+
+
+def _warp(
+    image: Image.Image, placement: Array, size: tuple[int, int], resampling: Image.Resampling
+) -> Image.Image:
+    in_pixels = placement * np.array(image.size)[:, None] / (*size, 1)
+    return image.transform(size, Image.Transform.AFFINE, in_pixels.ravel().tolist(), resampling)
+
+
+def _degrade(photo: Image.Image, rng: np.random.Generator) -> Image.Image:
+    gamma, gains = np.exp(rng.normal(0, 0.2)), np.exp(rng.normal(0, 0.05, (3, 1)) + rng.normal(0, 0.1))
+    curves = np.minimum(255, 255 * gains * np.linspace(0, 1, 256) ** gamma)
+    photo = photo.point(curves.round().astype(int).ravel().tolist())
+    photo = ImageEnhance.Color(photo).enhance(0 if rng.random() < 0.05 else rng.uniform(0.6, 1.4))
+    if rng.random() < 0.5:
+        photo = ImageEnhance.Sharpness(photo).enhance(rng.uniform(1, 2.5))
+    elif rng.random() < 0.2:
+        photo = photo.filter(ImageFilter.GaussianBlur(rng.uniform(0.3, 1.2)))
+    if rng.random() < 0.1:
+        noise = rng.standard_normal((photo.height, photo.width, 3), np.float32) * rng.uniform(1, 8)
+        photo = Image.fromarray(np.clip(np.asarray(photo) + noise, 0, 255).astype(np.uint8))
+    if rng.random() < 0.3:
+        packed = io.BytesIO()
+        photo.save(packed, "JPEG", quality=int(rng.integers(20, 90)))
+        photo = Image.open(packed).convert("RGB")
+    return photo
+
+
+def _compact(cues: Cues) -> Cues:
+    """Half precision, because training holds thousands of views."""
+    return replace(cues, tables={key: t.astype(np.float16) for key, t in cues.tables.items()})

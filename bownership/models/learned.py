@@ -1,0 +1,91 @@
+"""The `fast` and `deep` models: cues, then networks, then a CRF over the whole image."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from bownership.arrays import Array, sigmoid
+from bownership.cues import backbone
+from bownership.cues.patches import Features
+from bownership.cues.tables import Cues, measure_cues
+from bownership.errors import InputError, ModelError
+from bownership.geometry.borders import Borders, trace_borders
+from bownership.models import border_graph
+from bownership.models.base import Model, Reading
+from bownership.models.inputs import Scaling, prepare_inputs
+from bownership.models.network import Size, Weights, run_network, weight_shapes
+
+WITH_PHOTO, MASK_ALONE = 0, 1
+
+
+@dataclass(eq=False)
+class LearnedModel(Model):
+    kind: str
+    size: Size
+    scaling: Scaling
+    networks: Sequence[Weights]  # their scores are averaged
+    crf: Array  # (2, weights) for WITH_PHOTO and MASK_ALONE
+    knows_occlusion: bool  # whether its training data had borders that are no occlusion
+    backbone_folder: str | Path | None = None
+
+    def read(
+        self, borders: Borders, photo: Image.Image | None, features: Features | None = None
+    ) -> Reading:
+        if self.kind == "deep" and features is None:
+            if photo is None:
+                raise InputError("the deep model needs a photo; the fast model works from a mask alone")
+            [features] = backbone.load_backbone(self.backbone_folder).features([photo])
+        cues = measure_cues(borders, photo, features)
+        scores, occlusion = self.score(cues)
+        graph = border_graph.border_graph(cues, scores, occlusion)
+
+        def reasons() -> dict[str, Array]:
+            groups = dict.fromkeys(group for _, group in cues.tables)
+            return {group: scores - self.score(cues, {group})[0] for group in groups}
+
+        potentials = graph.potentials(self.crf[MASK_ALONE if photo is None else WITH_PHOTO])
+        return Reading(potentials, sigmoid(occlusion) if self.knows_occlusion else None, reasons)
+
+    def score(self, cues: Cues, hidden: Collection[str] = ()) -> tuple[Array, Array]:
+        """The networks' mean log-odds of ownership and of occlusion, without the `hidden` groups."""
+        inputs = prepare_inputs([cues], self.scaling, [hidden])
+        owner, occlusion = np.mean([run_network(weights, inputs) for weights in self.networks], axis=0)
+        return owner.astype(float), occlusion.astype(float) * self.knows_occlusion
+
+    def pack(self) -> tuple[dict[str, Any], dict[str, Array]]:
+        settings = {"kind": self.kind, "size": asdict(self.size), "networks": len(self.networks)}
+        arrays = {f"scaling/{level}/{group}": rows for (level, group), rows in self.scaling.items()}
+        for number, weights in enumerate(self.networks):
+            arrays |= {f"network{number}/{name}": w.astype(np.float16) for name, w in weights.items()}
+        return settings | {"knows_occlusion": self.knows_occlusion}, arrays | {"crf": self.crf}
+
+    @classmethod
+    def unpack(cls, settings: dict[str, Any], arrays: dict[str, Array]) -> "LearnedModel":
+        kind, size = settings["kind"], Size(**settings["size"])
+        if max(size.station_layers, size.side_layers, settings["networks"]) > len(arrays):
+            raise ModelError("lists more layers than it has weights for")
+        counts = _cue_counts(kind)
+        keys = [key for key in sorted(counts) if "scaling/{}/{}".format(*key) in arrays]
+        scaling = {key: arrays["scaling/{}/{}".format(*key)].astype(np.float32) for key in keys}
+        shapes = weight_shapes(size, scaling, backbone.CHANNELS if kind == "deep" else 0)
+        numbers = range(settings["networks"])
+        expected = {f"network{n}/{name}": shape for n in numbers for name, shape in shapes.items()}
+        expected |= {"scaling/{}/{}".format(*key): (2, counts[key]) for key in keys}
+        expected["crf"] = (2, border_graph.WEIGHT_COUNT)
+        found = {name: values.shape for name, values in arrays.items()}
+        if found != expected or not numbers or any((rows[1] <= 0).any() for rows in scaling.values()):
+            raise ModelError(f"does not have the weights of a {kind} model")
+        networks = [{name: arrays[f"network{n}/{name}"].astype(np.float32) for name in shapes} for n in numbers]
+        return cls(kind, size, scaling, networks, arrays["crf"], bool(settings["knows_occlusion"]))
+
+
+def _cue_counts(kind: str) -> dict[tuple[str, str], int]:
+    """How many cues each table has, found by measuring a tiny image."""
+    features = Features(np.ones((1, 1, 1), np.float32)) if kind == "deep" else None
+    photo = Image.new("RGB", (16, 16))
+    cues = measure_cues(trace_borders(np.array([[1, 2]])), photo, features)
+    return {key: len(table) for key, table in cues.tables.items()}

@@ -1,0 +1,1 @@
+"""From a photo to regions: small pieces first, then merges."""

@@ -1,0 +1,20 @@
+"""Keeps the backbone's features on disk, so that the training scripts compute each once."""
+
+import hashlib
+from pathlib import Path
+
+import numpy as np
+
+from bownership.cues.backbone import load_backbone
+from bownership.cues.patches import Features
+from bownership.formats.files import writing
+from bownership.formats.images import read_photo
+
+
+def cached_features(photo: Path, cache: Path) -> Features:
+    path = cache / f"{hashlib.sha256(photo.read_bytes()).hexdigest()[:16]}.npy"
+    if not path.exists():
+        [features] = load_backbone().features([read_photo(photo).image])
+        with writing(path) as file:
+            np.save(file, features.grid.astype(np.float16))
+    return Features(np.load(path))

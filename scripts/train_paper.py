@@ -1,0 +1,27 @@
+"""Remakes the shipped `paper` model, and prints the cross-validation behind its settings.
+
+Usage: python scripts/train_paper.py DATA, where DATA has berkeley/train and nyu/train.
+"""
+
+import sys
+from functools import partial
+from pathlib import Path
+
+from bownership.api.models import SHIPPED, save_model
+from bownership.api.training import read_lesson
+from bownership.cues.paper import CUE_NAMES
+from bownership.formats.data_folder import list_labelled
+from bownership.models.base import Example
+from bownership.models.paper import train_paper
+
+if __name__ == "__main__":
+    folders = [Path(sys.argv[1], name, "train") for name in ("berkeley", "nyu")]
+    samples = [sample for folder in folders for sample in list_labelled(folder)]
+    model, accuracy = train_paper([Example(partial(read_lesson, sample)) for sample in samples])
+    for choices, share in accuracy.items():
+        print(f"{choices}: {share:.2%}", "chosen" * (choices == model.choices))
+    front, back = model.weights[1:-1].reshape(2, -1)
+    print(f"prior: {model.weights[0]:+.2f}")
+    for name, weight in zip(CUE_NAMES, front - back, strict=True):
+        print(f"{name}: {weight:+.2f}")
+    save_model(model, SHIPPED / "paper.npz")

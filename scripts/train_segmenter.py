@@ -1,0 +1,105 @@
+"""Remakes a shipped segmenter from bsds500/val and berkeley/train.
+
+Usage: python scripts/train_segmenter.py DATA learned|deep CACHE
+
+Each pass merges the training photos with the network so far, and trains on every decision that it
+met. A third of bsds500/val is held out to choose the threshold.
+"""
+
+import sys
+from pathlib import Path
+
+import autograd
+import autograd.numpy as anp
+import numpy as np
+from backbone_cache import cached_features
+from segmentation_measures import bsds_images, measures, overlap_table
+
+from bownership.api.segmenting import VERSION, merger_path
+from bownership.formats.archive import write_archive
+from bownership.formats.images import read_photo
+from bownership.models.optimiser import Optimiser
+from bownership.segmentation.graph import sum_rows
+from bownership.segmentation.learned import Merger, colour_cost, merge_cues, rounds
+from bownership.segmentation.pieces import cut_into_pieces
+
+PASSES, STEPS, BATCH, WIDTH = 3, 2500, 1024, 48
+THRESHOLDS = np.arange(-1.0, 1.6, 0.25)
+
+
+def prepare(photo, truths, cache):
+    features = cached_features(photo, cache) if cache else None
+    labels, graph = cut_into_pieces(read_photo(photo).image, features)
+    return next(rounds(graph, colour_cost)), [overlap_table(labels, t).astype("f4") for t in truths]
+
+
+def decisions(graph, tables, judge, rng):
+    """Cues, the chance that a person parts a pixel of each region, and how much the edge matters."""
+    for seen in rounds(graph, judge, fewest=3):
+        first, second = seen.edges.T
+        together = 0
+        for table in tables:
+            overlap = sum_rows(seen.region_of, table)
+            area = overlap.sum(axis=1)
+            together += np.vecdot(overlap[first], overlap[second]) / (area[first] * area[second])
+        weight = np.sqrt(np.minimum(area[first], area[second]) * min(len(tables), 3))
+        kept = rng.random(len(first)) < weight / 60  # most edges are between specks
+        yield merge_cues(seen)[kept], 1 - together[kept] / len(tables), np.maximum(weight[kept], 60)
+
+
+def fit(cues, apart, weight, rng):
+    mean, spread = cues.mean(axis=0), cues.std(axis=0) + 1e-3
+    cues = (cues - mean) / spread
+    shapes = {"first": (cues.shape[1], WIDTH), "second": (WIDTH, WIDTH), "output": (WIDTH,)}
+    start = {n: rng.normal(0, shape[0] ** -0.5, shape).astype("f4") for n, shape in shapes.items()}
+    start |= {f"{name}.bias": np.zeros(WIDTH, "f4") for name in ("first", "second")}
+    optimiser = Optimiser(start, decay=0.1)
+    batches = rng.choice(len(cues), (STEPS, BATCH), p=weight / weight.sum(dtype=float))
+
+    def loss(weights, rows):
+        values = cues[rows] + 0.25 * rng.standard_normal((BATCH, cues.shape[1]), "f4")
+        for layer in ("first", "second"):
+            values = values @ weights[layer] + weights[f"{layer}.bias"]
+            values = values * (values > 0)
+        scores = values @ weights["output"]
+        return anp.mean(anp.logaddexp(0, scores) - apart[rows] * scores)
+
+    for step, rows in enumerate(batches):
+        optimiser.step(autograd.grad(loss)(optimiser.weights, rows), 3e-3 * (1 - step / STEPS))
+    return Merger({**optimiser.weights, "mean": mean, "spread": spread})
+
+
+def validate(merger, images):
+    """The mean covering at each threshold."""
+    coverings = []
+    for graph, tables in images:
+        row = []
+        for threshold in THRESHOLDS:
+            *_, graph = rounds(graph, merger, limit=threshold)
+            row.append([measures(sum_rows(graph.region_of, table))[0] for table in tables])
+        coverings += np.transpose(row).tolist()
+    return np.mean(coverings, axis=0)
+
+
+def main(data, method, cache):
+    cache = Path(cache) if method == "deep" else None
+    bsds, berkeley = (
+        [prepare(*image, cache) for image in bsds_images(Path(data, name))]
+        for name in ("bsds500/val", "berkeley/train")
+    )
+    held_out, training = bsds[::3], bsds[1::3] + bsds[2::3] + berkeley
+    rng, judge, seen = np.random.default_rng(0), colour_cost, []
+    for number in range(PASSES):
+        is_last = number == PASSES - 1
+        seen += [row for image in training + held_out * is_last for row in decisions(*image, judge, rng)]
+        cues, apart, weight = map(np.concatenate, zip(*seen, strict=True))
+        judge = fit(cues, apart, weight.astype(float), rng)
+        if not is_last:
+            covering = validate(judge, held_out)
+            print(dict(zip(THRESHOLDS.tolist(), covering.round(3).tolist(), strict=True)), flush=True)
+    best = THRESHOLDS[1 + np.convolve(covering, [1, 2, 1], "valid").argmax()]
+    write_archive(merger_path(method), "segmenter", VERSION, {}, {**judge.weights, "threshold": np.array([best])})
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
