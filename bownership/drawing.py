@@ -46,7 +46,9 @@ def region_colour(region: int) -> Colour:
 
 
 def shade_regions(mask: Array) -> Image.Image:
-    return Image.fromarray((90 + mask.astype(np.uint8) * np.uint8(79) // 2).astype(np.uint8)).convert("RGB")
+    return Image.fromarray(
+        (90 + mask.astype(np.uint8) * np.uint8(79) // 2).astype(np.uint8)
+    ).convert("RGB")
 
 
 def band_width(size: tuple[int, int], borders: int) -> float:

@@ -48,7 +48,9 @@ def run_all(
             yield result
 
 
-def _pooled(work: Callable[[Item], Result], items: Sequence[Item], jobs: int) -> Iterator[list[Result]]:
+def _pooled(
+    work: Callable[[Item], Result], items: Sequence[Item], jobs: int
+) -> Iterator[list[Result]]:
     from concurrent.futures import Future, ProcessPoolExecutor
     from concurrent.futures.process import BrokenProcessPool
 
@@ -63,7 +65,9 @@ def _pooled(work: Callable[[Item], Result], items: Sequence[Item], jobs: int) ->
         while waiting:
             yield waiting.popleft().result()
     except BrokenProcessPool as error:
-        raise BownershipError("a worker was killed, perhaps for memory; try fewer --jobs") from error
+        raise BownershipError(
+            "a worker was killed, perhaps for memory; try fewer --jobs"
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 

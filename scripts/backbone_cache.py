@@ -17,4 +17,4 @@ def cached_features(photo: Path, cache: Path) -> Features:
         [features] = load_backbone().features([read_photo(photo).image])
         with writing(path) as file:
             np.save(file, features.grid.astype(np.float16))
-    return Features(np.load(path))
+    return Features(np.asarray(np.load(path, mmap_mode="r")))

@@ -15,7 +15,9 @@ def bsds_images(folder: Path) -> list[tuple[Path, list[Array]]]:
     for photo in sorted((folder / "images").glob("*.jpg")):
         truth = folder / "groundTruth" / f"{photo.stem}.mat"
         mask = folder / "masks" / f"{photo.stem}.png"
-        found.append((photo, mat_segmentations(truth) if truth.exists() else [np.asarray(Image.open(mask))]))
+        found.append(
+            (photo, mat_segmentations(truth) if truth.exists() else [np.asarray(Image.open(mask))])
+        )
     return found
 
 
@@ -39,4 +41,6 @@ def measures(table: Array) -> Array:
         return float((counts * (counts - 1.0)).sum() / (total * (total - 1.0)))
 
     variation = 2 * entropy(table) - entropy(ours) - entropy(theirs)
-    return np.array([best @ theirs / total, variation, 1 + 2 * pairs(table) - pairs(ours) - pairs(theirs)])
+    return np.array(
+        [best @ theirs / total, variation, 1 + 2 * pairs(table) - pairs(ours) - pairs(theirs)]
+    )

@@ -1,4 +1,4 @@
-"""Remakes a shipped segmenter from bsds500/val and berkeley/train.
+"""Remakes a shipped segmenter from bsds500/val, berkeley/train and synthetic scenes.
 
 Usage: python scripts/train_segmenter.py DATA learned|deep CACHE
 
@@ -14,8 +14,11 @@ import autograd.numpy as anp
 import numpy as np
 from backbone_cache import cached_features
 from segmentation_measures import bsds_images, measures, overlap_table
+from synthetic_scenes import synthetic_lesson
 
 from bownership.api.segmenting import VERSION, merger_path
+from bownership.cues.backbone import load_backbone
+from bownership.cues.picture import standard_size
 from bownership.formats.archive import write_archive
 from bownership.formats.images import read_photo
 from bownership.models.optimiser import Optimiser
@@ -24,17 +27,33 @@ from bownership.segmentation.learned import Merger, colour_cost, merge_cues, rou
 from bownership.segmentation.pieces import cut_into_pieces
 
 PASSES, STEPS, BATCH, WIDTH = 3, 2500, 1024, 48
+SYNTHETIC_SCENES = 80
 THRESHOLDS = np.arange(-1.0, 1.6, 0.25)
 
 
-def prepare(photo, truths, cache):
-    features = cached_features(photo, cache) if cache else None
-    labels, graph = cut_into_pieces(read_photo(photo).image, features)
-    return next(rounds(graph, colour_cost)), [overlap_table(labels, t).astype("f4") for t in truths]
+def prepare(photo, truths, features):
+    labels, graph = cut_into_pieces(photo, features)
+    tables = [overlap_table(labels, truth).astype("f4") for truth in truths]
+    return next(rounds(graph, colour_cost)), tables
+
+
+def real_images(folder, cache):
+    for path, truths in bsds_images(folder):
+        yield prepare(read_photo(path).image, truths, cache and cached_features(path, cache))
+
+
+def synthetic_images(with_backbone):
+    """Photos alone would leave flat drawings, such as diagrams, outside what the network knows."""
+    for lesson in filter(None, map(synthetic_lesson, range(SYNTHETIC_SCENES))):
+        photo = standard_size(lesson.photo)
+        truth = lesson.borders.regions.resized(photo.height, photo.width)
+        yield prepare(
+            photo, [truth], load_backbone().features([photo])[0] if with_backbone else None
+        )
 
 
 def decisions(graph, tables, judge, rng):
-    """Cues, the chance that a person parts a pixel of each region, and how much the edge matters."""
+    """Cues, the chance that a person parts a pixel of each region, and the edge's importance."""
     for seen in rounds(graph, judge, fewest=3):
         first, second = seen.edges.T
         together = 0
@@ -84,21 +103,31 @@ def validate(merger, images):
 def main(data, method, cache):
     cache = Path(cache) if method == "deep" else None
     bsds, berkeley = (
-        [prepare(*image, cache) for image in bsds_images(Path(data, name))]
-        for name in ("bsds500/val", "berkeley/train")
+        list(real_images(Path(data, name), cache)) for name in ("bsds500/val", "berkeley/train")
     )
-    held_out, training = bsds[::3], bsds[1::3] + bsds[2::3] + berkeley
+    held_out = bsds[::3]
+    training = [*bsds[1::3], *bsds[2::3], *berkeley, *synthetic_images(method == "deep")]
     rng, judge, seen = np.random.default_rng(0), colour_cost, []
     for number in range(PASSES):
         is_last = number == PASSES - 1
-        seen += [row for image in training + held_out * is_last for row in decisions(*image, judge, rng)]
+        seen += [
+            row for image in training + held_out * is_last for row in decisions(*image, judge, rng)
+        ]
         cues, apart, weight = map(np.concatenate, zip(*seen, strict=True))
         judge = fit(cues, apart, weight.astype(float), rng)
         if not is_last:
             covering = validate(judge, held_out)
-            print(dict(zip(THRESHOLDS.tolist(), covering.round(3).tolist(), strict=True)), flush=True)
+            print(
+                dict(zip(THRESHOLDS.tolist(), covering.round(3).tolist(), strict=True)), flush=True
+            )
     best = THRESHOLDS[1 + np.convolve(covering, [1, 2, 1], "valid").argmax()]
-    write_archive(merger_path(method), "segmenter", VERSION, {}, {**judge.weights, "threshold": np.array([best])})
+    write_archive(
+        merger_path(method),
+        "segmenter",
+        VERSION,
+        {},
+        {**judge.weights, "threshold": np.array([best])},
+    )
 
 
 if __name__ == "__main__":

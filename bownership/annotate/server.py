@@ -36,7 +36,9 @@ _HEADERS = {
 def build_app(workspace: Workspace, port: int) -> Starlette:
     hosts = {f"{name}:{port}".removesuffix(":80") for name in (HOST, "localhost")}
 
-    async def guard(request: Request, respond: Callable[[Request], Awaitable[Response]]) -> Response:
+    async def guard(
+        request: Request, respond: Callable[[Request], Awaitable[Response]]
+    ) -> Response:
         host = request.headers.get("host")
         from_elsewhere = request.headers.get("sec-fetch-site") in ("cross-site", "same-site")
         if (
@@ -69,7 +71,9 @@ def build_app(workspace: Workspace, port: int) -> Starlette:
     async def change(request: Request) -> Response:
         body = await _body(request, revision=str, status=list, side=list)
         marks = Marks(body["status"], body["side"], body.get("scene"))
-        return _json(await run_in_threadpool(workspace.change, index_in(request), body["revision"], marks))
+        return _json(
+            await run_in_threadpool(workspace.change, index_in(request), body["revision"], marks)
+        )
 
     async def set_aside(request: Request) -> Response:
         body = await _body(request, revision=str)
@@ -88,7 +92,9 @@ def build_app(workspace: Workspace, port: int) -> Starlette:
         Mount("/", StaticFiles(directory=Path(__file__).with_name("static"), html=True)),
     ]
     middleware = [Middleware(BaseHTTPMiddleware, dispatch=guard)]
-    return Starlette(routes=routes, middleware=middleware, exception_handlers={BownershipError: refuse})
+    return Starlette(
+        routes=routes, middleware=middleware, exception_handlers={BownershipError: refuse}
+    )
 
 
 def serve(workspace: Workspace, port: int, announce: Callable[[str], None]) -> None:
@@ -128,4 +134,6 @@ async def _body(request: Request, **fields: type) -> dict[str, Any]:
 
 def _json(content: Any, status: int = 200) -> Response:
     # Escaped to ASCII, because a file name need not be valid Unicode.
-    return Response(json.dumps(content, separators=(",", ":")), status, media_type="application/json")
+    return Response(
+        json.dumps(content, separators=(",", ":")), status, media_type="application/json"
+    )

@@ -60,7 +60,7 @@ class Sheet:
         return marks
 
     def decode(self, marks: Marks) -> Array:
-        """(B,) the probability that the first side owns each border, with the marked ones pinned."""
+        """(B,) the probability that the first side owns each border, with marked ones pinned."""
         return self._reading.first_owns(marks.pinned) if self._reading else np.zeros(0)
 
     def result(self, marks: Marks) -> Ownership:

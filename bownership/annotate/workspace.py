@@ -63,7 +63,9 @@ class Workspace:
                 return
             try:
                 if self._progress[index] != "done":
-                    self._doubt[index] = round(Sheet(self._sample(index).read(), self.model).doubt(), 4)
+                    self._doubt[index] = round(
+                        Sheet(self._sample(index).read(), self.model).doubt(), 4
+                    )
             except BownershipError:
                 self._progress[index] = "faulty"
         self.surveyed.set()
@@ -118,10 +120,14 @@ class Workspace:
             result = self._with_earlier(current.result(current.checked(marks)), saved)
             ownership_file.save(result, self._path(index), durable=True)
             self._note_progress(index, result)
-            return {"revision": self._revision(index), "progress": self._progress[index], **sheet.state(result)}
+            return {
+                "revision": self._revision(index),
+                "progress": self._progress[index],
+                **sheet.state(result),
+            }
 
     def set_aside(self, index: int, revision: str) -> None:
-        """Keep an annotation that no longer fits under another name, so that work can start again."""
+        """Keep an annotation that no longer fits under another name, so work can start again."""
         with self._lock:
             self._unchanged_sheet(index, revision)
             path = self._path(index)
@@ -164,8 +170,15 @@ class Workspace:
             raise InputError(f"{photo}: is a link that leads out of the folder; copy the photo in")
         if self.samples[index].mask is None:
             with self._segmenting:
-                backbone = self.model.backbone_folder if isinstance(self.model, LearnedModel) else None
-                job = SegmentJob(self.folder / "masks", segmenter_for(self.model), None, Path(backbone) if backbone else None)
+                backbone = (
+                    self.model.backbone_folder if isinstance(self.model, LearnedModel) else None
+                )
+                job = SegmentJob(
+                    self.folder / "masks",
+                    segmenter_for(self.model),
+                    None,
+                    Path(backbone) if backbone else None,
+                )
                 job.update(self.samples[index])
                 self.samples[index] = self.samples[index].with_mask(job.path(self.samples[index]))
         return self.samples[index]
@@ -178,7 +191,9 @@ class Workspace:
 
     def _note_progress(self, index: int, saved: Ownership | None) -> None:
         predicted = [border.status == "predicted" for border in saved.borders] if saved else [True]
-        self._progress[index] = "done" if not any(predicted) else "new" if all(predicted) else "started"
+        self._progress[index] = (
+            "done" if not any(predicted) else "new" if all(predicted) else "started"
+        )
 
     @staticmethod
     def _with_earlier(result: Ownership, saved: Ownership | None) -> Ownership:

@@ -26,7 +26,17 @@ from bownership.ownership import Ownership
 
 FORMATS = ("csv", "order", "orientation", "map", "cvat", "ora", "depth", "svg")
 _LAYERED = ("cvat", "ora", "depth")
-_CSV_COLUMNS = (*tables.OWNER_COLUMNS, "x", "y", "probability", "occlusion", "length", "status", "name_a", "name_b")
+_CSV_COLUMNS = (
+    *tables.OWNER_COLUMNS,
+    "x",
+    "y",
+    "probability",
+    "occlusion",
+    "length",
+    "status",
+    "name_a",
+    "name_b",
+)
 
 
 def export(
@@ -58,7 +68,12 @@ def export(
         write_bytes(output, instaorder.encode(result, named.name))
     elif to == "svg":
         picture = _find(photo, result.photo, result.source.photo, "--photo", needed=False)
-        write_bytes(output, svg.encode(replace(result, photo=picture if picture is None else read_photo(picture).image)))
+        write_bytes(
+            output,
+            svg.encode(
+                replace(result, photo=picture if picture is None else read_photo(picture).image)
+            ),
+        )
     else:
         scene = _scene(result, photo, mask, needs_photo=to == "ora")
         with reading(file, "ownership file") if file else nullcontext():
@@ -69,7 +84,9 @@ def export(
     return [f"{result.describe(border)} ({border.probability:.0%})" for border in broken]
 
 
-def _write_raster(result: Ownership, scene: Scene, in_front: Array, to: str, output: Path, name: str) -> None:
+def _write_raster(
+    result: Ownership, scene: Scene, in_front: Array, to: str, output: Path, name: str
+) -> None:
     if to == "map":  # at the mask's size, as a data folder needs it
         return write_image(output, Image.fromarray(draw_truth_map(scene.borders, in_front)))
     width, height = size = result.size or scene.size
@@ -94,14 +111,18 @@ def _write_raster(result: Ownership, scene: Scene, in_front: Array, to: str, out
         write_openraster(output, picture, mask, [(region, result.name(region)) for region in order])
 
 
-def _scene(result: Ownership, photo: PhotoInput | None, mask: MaskInput | None, needs_photo: bool) -> Scene:
+def _scene(
+    result: Ownership, photo: PhotoInput | None, mask: MaskInput | None, needs_photo: bool
+) -> Scene:
     source = result.source
     if mask is None and result.mask is not None:
         picture = _find(photo, result.photo, source.photo, "--photo", needs_photo)
         image = None if picture is None else read_photo(picture).image
         return Scene(image, trace_borders(result.mask), result.names, source)
     regions = _find(mask, None, source.mask, "--mask", needed=True)
-    return read_scene(_find(photo, None, source.photo, "--photo", needs_photo), regions, source.annotator)
+    return read_scene(
+        _find(photo, None, source.photo, "--photo", needs_photo), regions, source.annotator
+    )
 
 
 def _find(given: Any, held: Any, recorded: Path | None, option: str, needed: bool) -> Any:

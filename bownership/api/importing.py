@@ -29,7 +29,9 @@ class Imported:
     failures: list[str] = field(default_factory=list)
 
 
-def import_berkeley(sources: Sequence[Path], output: Path, progress: Progress = no_progress) -> Imported:
+def import_berkeley(
+    sources: Sequence[Path], output: Path, progress: Progress = no_progress
+) -> Imported:
     """Search `sources` for `.fg` labels, and the `.seg` file and photo that belong to each."""
     found = defaultdict(list)
     for source in sources:
@@ -38,7 +40,9 @@ def import_berkeley(sources: Sequence[Path], output: Path, progress: Progress = 
         for path in sorted(source.rglob("[!.]*")):
             found[path.suffix.lower()].append(path)
     if missing := [suffix for suffix in (".fg", ".seg", ".jpg") if not found[suffix]]:
-        raise InputError(f"{sources[0]}: found no {' and no '.join(missing)} files; give their folders too")
+        raise InputError(
+            f"{sources[0]}: found no {' and no '.join(missing)} files; give their folders too"
+        )
     photos = {path.stem: path for path in found[".jpg"]}
     segmentations = defaultdict(list)
     for path in found[".seg"]:
@@ -47,7 +51,14 @@ def import_berkeley(sources: Sequence[Path], output: Path, progress: Progress = 
     for path in found[".fg"]:
         labels[path.stem.rpartition("-")[0]][path.parent.name][path.name] = path
     tasks = [
-        partial(_berkeley, output, name + f"_{user}" * (len(users) > 1), photos[name], segmentations[name, user], list(files.values()))
+        partial(
+            _berkeley,
+            output,
+            name + f"_{user}" * (len(users) > 1),
+            photos[name],
+            segmentations[name, user],
+            list(files.values()),
+        )
         for name, users in labels.items()
         for user, files in users.items()
         if name in photos
@@ -81,12 +92,16 @@ def import_depth(
     return _run(tasks, len(samples) - len(tasks), depth, progress)
 
 
-def import_instaorder(sources: Sequence[Path], output: Path, progress: Progress = no_progress) -> Imported:
+def import_instaorder(
+    sources: Sequence[Path], output: Path, progress: Progress = no_progress
+) -> Imported:
     """Label each border between two instances of which just one occludes the other.
 
     `sources` are the orders, the masks unless the folder has its own, and the folder of photos.
     """
-    files = sorted((path for path in sources if not path.is_dir()), key=lambda path: not is_order_file(path))
+    files = sorted(
+        (path for path in sources if not path.is_dir()), key=lambda path: not is_order_file(path)
+    )
     folders = [path for path in sources if path.is_dir()]
     if not files or not folders or len(sources) > 3:
         raise InputError("give InstaOrder's JSON, COCO's instances JSON, and the folder of photos")
@@ -104,7 +119,9 @@ def import_instaorder(sources: Sequence[Path], output: Path, progress: Progress 
     return _run(tasks, len(records) - len(tasks), orders, progress)
 
 
-def _run(tasks: Sequence[Callable[[], None]], left_out: int, source: Path, progress: Progress) -> Imported:
+def _run(
+    tasks: Sequence[Callable[[], None]], left_out: int, source: Path, progress: Progress
+) -> Imported:
     if not tasks:
         raise InputError(f"{source}: nothing in it matches the name of a photo")
     failures = [fault for fault in run_all(_attempt, tasks, None, progress, "Importing") if fault]
@@ -119,11 +136,15 @@ def _attempt(task: Callable[[], None]) -> str | None:
     return None
 
 
-def _berkeley(output: Path, name: str, photo: Path, segmentations: list[Path], labels: list[Path]) -> None:
+def _berkeley(
+    output: Path, name: str, photo: Path, segmentations: list[Path], labels: list[Path]
+) -> None:
     if not segmentations:
         raise InputError(f"{labels[0]}: has no .seg file from user {labels[0].parent.name}")
     # One user may have segmented both the colour and the grey photo.
-    path = max(segmentations, key=lambda path: path.parent.parent.name == labels[0].parent.parent.name)
+    path = max(
+        segmentations, key=lambda path: path.parent.parent.name == labels[0].parent.parent.name
+    )
     with reading(path, ".seg file"):
         mask = read_seg(path).ids + 1  # 0 would mean "unlabelled"
     write_sample(output, name, photo, mask, [read_fg(label, mask.shape) for label in labels])
@@ -135,7 +156,9 @@ def _depth(output: Path, sample: Sample, path: Path, disparity: bool, jump: floa
         sizes = "{} x {}, which does not fit its image, {} x {}"
         raise InputError(f"{path}: is " + sizes.format(*log_depth.shape[::-1], *scene.size))
     borders = scene.borders
-    truths = [draw_truth_map(borders, *depth_jumps(borders, log_depth, jump))] if len(borders) else []
+    truths = (
+        [draw_truth_map(borders, *depth_jumps(borders, log_depth, jump))] if len(borders) else []
+    )
     write_sample(output, sample.name, sample.photo, scene.mask, truths)
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from bownership.errors import InputError
 from bownership.formats.images import PhotoInput
 from bownership.formats.inputs import Scene, read_scene
 from bownership.formats.masks.sources import MaskInput
-from bownership.geometry.corners import find_junctions, find_ls, find_ts
+from bownership.geometry.corners import Corners, find_junctions, find_ls, find_ts
 from bownership.models.base import Model
 from bownership.ownership import Border, Junction, Ownership
 
@@ -98,12 +99,19 @@ def assemble(
 
 
 def _junctions(scene: Scene) -> list[Junction]:
-    borders = scene.borders
-    found = []
-    for kind, corners in (("T", find_ts(borders)), ("L", find_ls(borders))):
-        fronts = borders.side_ids.ravel()[corners.sides[:, 0]].tolist()
-        points = scene.in_photo(corners.points).tolist()
-        found += [Junction(kind, (x, y), front) for (x, y), front in zip(points, fronts, strict=True)]  # type: ignore[arg-type]
-    ts = {junction.point for junction in found if junction.kind == "T"}
-    others = scene.in_photo(find_junctions(borders)).tolist()
-    return found + [Junction("other", (x, y)) for x, y in others if (x, y) not in ts]
+    def placed(points: Array) -> list[tuple[float, float]]:
+        return [(float(x), float(y)) for x, y in scene.in_photo(points).tolist()]
+
+    def voting(kind: Literal["T", "L"], corners: Corners) -> list[Junction]:
+        fronts = scene.borders.side_ids.ravel()[corners.sides[:, 0]].tolist()
+        return [
+            Junction(kind, *found) for found in zip(placed(corners.points), fronts, strict=True)
+        ]
+
+    ts = voting("T", find_ts(scene.borders))
+    others = set(placed(find_junctions(scene.borders))) - {junction.point for junction in ts}
+    return [
+        *ts,
+        *voting("L", find_ls(scene.borders)),
+        *(Junction("other", p) for p in sorted(others)),
+    ]

@@ -30,7 +30,11 @@ def load_model(model: ModelInput = "fast", backbone: str | Path | None = None) -
         if not Path(model).exists():
             raise ModelError(f"{model}: no such file, and not one of the models {', '.join(KINDS)}")
         model = _read(Path(model))
-    return replace(model, backbone_folder=backbone) if backbone and isinstance(model, LearnedModel) else model
+    return (
+        replace(model, backbone_folder=backbone)
+        if backbone and isinstance(model, LearnedModel)
+        else model
+    )
 
 
 def save_model(model: Model, path: str | Path) -> None:
@@ -41,7 +45,9 @@ def check_model_output(path: Path) -> None:
     """Fail before a long training run, and not after it."""
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise OutputError(f"{path}: cannot be written; name a file in a folder that you can write to")
+        raise OutputError(
+            f"{path}: cannot be written; name a file in a folder that you can write to"
+        )
 
 
 @cache
@@ -56,4 +62,6 @@ def _read(path: Path) -> Model:
             raise ModelError("has weights that are not finite numbers")
         if settings["kind"] not in KINDS:
             raise ModelError(f"is of the unknown kind {settings['kind']!r}")
-        return (PaperModel if settings["kind"] == "paper" else LearnedModel).unpack(settings, arrays)
+        return (PaperModel if settings["kind"] == "paper" else LearnedModel).unpack(
+            settings, arrays
+        )

@@ -32,7 +32,9 @@ def label_to_files(
     made = output.with_name(output.stem.removesuffix(".ownership") + ".mask.png")
     written = [output, *([overlay] if overlay else []), *([] if mask else [made])]
     for path in written:
-        refuse_to_overwrite(path, photo, mask, Path(model) if isinstance(model, str | Path) else None)
+        refuse_to_overwrite(
+            path, photo, mask, Path(model) if isinstance(model, str | Path) else None
+        )
     if len({path.resolve() for path in written}) < len(written):
         raise InputError(f"{overlay}: is already the name of another output")
     if overlay:
@@ -46,7 +48,9 @@ def label_to_files(
         mask_stamp(made)
         loaded = load_model(model, backbone)
         scene = segment_scene(photo, segmenter_for(loaded), backbone)
-        result = label_scene(replace(scene, source=replace(scene.source, mask=made)), loaded, explain)
+        result = label_scene(
+            replace(scene, source=replace(scene.source, mask=made)), loaded, explain
+        )
         write_mask(made, scene.mask, "single")
     if overlay:
         write_image(overlay, result.overlay())
@@ -55,7 +59,12 @@ def label_to_files(
 
 
 def segment_to_files(
-    photo: Path, output: Path, method: str, regions: int | None, backbone: Path | None, plot: Path | None
+    photo: Path,
+    output: Path,
+    method: str,
+    regions: int | None,
+    backbone: Path | None,
+    plot: Path | None,
 ) -> int:
     """Returns the number of regions."""
     from bownership.api.segmenting import redundancy_plot, segment

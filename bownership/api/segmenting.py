@@ -35,7 +35,7 @@ def segment(
     regions: int | None = None,
     backbone: str | Path | None = None,
 ) -> Array:
-    """Return an (H, W) mask with ids from 1. `regions` asks for that many, if the photo has them."""
+    """Return an (H, W) mask with ids from 1. `regions` asks for that many, if there are enough."""
     _check(method)
     if regions is not None and regions < 1:
         raise InputError(f"the number of regions must be 1 or more, not {regions}")
@@ -44,7 +44,10 @@ def segment(
 
 
 def segment_standard(
-    photo: Image.Image, method: str = "learned", regions: int | None = None, backbone: str | Path | None = None
+    photo: Image.Image,
+    method: str = "learned",
+    regions: int | None = None,
+    backbone: str | Path | None = None,
 ) -> Array:
     """Labels from 0 for a photo that has the standard size."""
     if method != "redundancy":

@@ -49,7 +49,9 @@ def train(
     network = load_backbone(backbone) if kind == "deep" else None
     examples = []
     for folder in [folders] if isinstance(folders, str | Path) else folders:
-        samples = list_labelled(Path(folder), Path(masks) if masks else None, Path(owners) if owners else None)
+        samples = list_labelled(
+            Path(folder), Path(masks) if masks else None, Path(owners) if owners else None
+        )
         # A small folder is drawn more often, so that a large one does not drown it.
         weight = len(samples) ** -0.5
         examples += [Example(partial(read_lesson, s, complete, network), weight) for s in samples]
@@ -61,7 +63,9 @@ def train(
     return train_learned(examples, kind, recipe, begin, seed, 1 if network else jobs, progress)
 
 
-def read_lesson(sample: Sample, complete: bool = False, backbone: Backbone | None = None) -> Lesson | None:
+def read_lesson(
+    sample: Sample, complete: bool = False, backbone: Backbone | None = None
+) -> Lesson | None:
     scene = sample.read()
     labellings = read_truth(sample, scene).labellings
     if not labellings or not len(scene.borders):
@@ -71,4 +75,6 @@ def read_lesson(sample: Sample, complete: bool = False, backbone: Backbone | Non
         if scene.photo is None:
             raise InputError(f"{scene.source.mask}: has no photo, which the deep model needs")
         features = Features(backbone.features([scene.photo])[0].grid.astype(np.float16))
-    return Lesson(scene.borders, scene.photo, find_targets(scene.borders, labellings, complete), features)
+    return Lesson(
+        scene.borders, scene.photo, find_targets(scene.borders, labellings, complete), features
+    )

@@ -13,7 +13,9 @@ _IN_FLIGHT_PER_THREAD = 4
 _CONNECT_SECONDS = 10
 
 
-def run_on_cluster(work: Callable[[Item], Result], items: Sequence[Item], address: str) -> Iterator[Result]:
+def run_on_cluster(
+    work: Callable[[Item], Result], items: Sequence[Item], address: str
+) -> Iterator[Result]:
     """Yield each `work(item)` as it finishes. Dask runs it again if its worker dies."""
     try:
         import dask
@@ -32,14 +34,20 @@ def run_on_cluster(work: Callable[[Item], Result], items: Sequence[Item], addres
         waiting = iter(items)
 
         def submit(count: int) -> list[Any]:
-            return [client.submit(_call, shared, _Opaque(i), pure=False) for i in islice(waiting, count)]
+            return [
+                client.submit(_call, shared, _Opaque(i), pure=False) for i in islice(waiting, count)
+            ]
 
-        running = as_completed(submit(_IN_FLIGHT_PER_THREAD * max(2, sum(client.nthreads().values()))))
+        running = as_completed(
+            submit(_IN_FLIGHT_PER_THREAD * max(2, sum(client.nthreads().values())))
+        )
         for future in running:
             try:
                 yield future.result()
             except KilledWorker as error:
-                raise BownershipError("one image killed several workers, perhaps for memory") from error
+                raise BownershipError(
+                    "one image killed several workers, perhaps for memory"
+                ) from error
             running.update(submit(1))
 
 

@@ -65,7 +65,9 @@ def segment_folder(
     from bownership.api.segmenting import segmenter_digest
 
     segmenter_digest(method)  # refuses an unknown method once, and not for every photo
-    folder, output = (Path(path).absolute() if scheduler else Path(path) for path in (folder, output))
+    folder, output = (
+        Path(path).absolute() if scheduler else Path(path) for path in (folder, output)
+    )
     job = SegmentJob(output, method, regions, Path(backbone).absolute() if backbone else None)
     return _run(job, list_samples(folder), method == "deep", jobs, scheduler, progress)
 
@@ -99,5 +101,6 @@ def _run(
             report.current += outcome.state == "current"
             report.failures += [outcome.message] * (outcome.state == "failed")
         progress("Working", report.done + report.current + len(report.failures), len(samples))
+    remove_partial_files(job.output)  # of a worker that was killed
     report.failures.sort()
     return report

@@ -97,7 +97,12 @@ class LabelJob:
         mask = sample.mask and sample.mask.digest()
         wanted = stamp(photo, mask, self.model.digest, self.explain)
         drawn = self.overlays is None or (self.overlays / f"{sample.name}.overlay.jpg").exists()
-        if earlier and earlier.get("source", {}).get("stamp") == wanted and drawn and not sample.fault:
+        if (
+            earlier
+            and earlier.get("source", {}).get("stamp") == wanted
+            and drawn
+            and not sample.fault
+        ):
             return None
         scene = sample.read()
         return replace(scene, source=replace(scene.source, stamp=wanted))

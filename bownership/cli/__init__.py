@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from bownership import __version__
-from bownership.cli import companions, importing, labelling, learning
+from bownership.cli import companions, importing, labelling, learning, quality
 from bownership.cli.common import new_group
 from bownership.errors import BownershipError
 
@@ -24,9 +24,13 @@ for command in (
     learning.train,
     learning.evaluate,
     companions.segment,
+    companions.index,
+    companions.search,
+    companions.train_similarity,
 ):
     app.command()(command)
 app.add_typer(importing.app, name="import")
+app.add_typer(quality.app, name="quality")
 
 
 def _show_version(asked: bool) -> None:
@@ -38,7 +42,8 @@ def _show_version(asked: bool) -> None:
 @app.callback()
 def _options(
     version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
     pass

@@ -29,14 +29,20 @@ def output_option(text: str) -> Any:
 
 ModelOption = Annotated[str, typer.Option(help="paper, fast, deep, or a model file.")]
 BackboneOption = Annotated[
-    Path | None, typer.Option(help="A folder with a copy of deep's backbone, in place of the hub's.")
+    Path | None,
+    typer.Option(help="A folder with a copy of deep's backbone, in place of the hub's."),
 ]
-JobsOption = Annotated[int | None, typer.Option(min=1, help="How many cores to use.  [default: all]")]
+JobsOption = Annotated[
+    int | None, typer.Option(min=1, help="How many cores to use.  [default: all]")
+]
 SchedulerOption = Annotated[str | None, typer.Option(help="Run a folder on this Dask cluster.")]
 MasksOption = Annotated[
-    Path | None, typer.Option("--mask", help="A folder of masks, or a COCO or CVAT file, in place of masks/.")
+    Path | None,
+    typer.Option("--mask", help="A folder of masks, or a COCO or CVAT file, in place of masks/."),
 ]
-OwnersOption = Annotated[Path | None, typer.Option(help="A table of owners, in place of owners.csv.")]
+OwnersOption = Annotated[
+    Path | None, typer.Option(help="A table of owners, in place of owners.csv.")
+]
 CompleteOption = Annotated[
     bool, typer.Option("--complete", help="Every occlusion is labelled, so a blank border is none.")
 ]
@@ -62,7 +68,9 @@ class ProgressLine:
             if now - self._drawn > _REDRAW_SECONDS:
                 self._drawn = now
                 print(f"\r{line:<60}", end="", file=sys.stderr, flush=True)
-        elif self._milestones and (passed := self._milestones * done // max(total, 1)) > self._passed:
+        elif (
+            self._milestones and (passed := self._milestones * done // max(total, 1)) > self._passed
+        ):
             self._passed = passed
             print(line, file=sys.stderr, flush=True)
 

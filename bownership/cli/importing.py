@@ -44,7 +44,13 @@ def depth(
 
     with common.progress_line() as progress:
         imported = import_depth(
-            folder, output, masks=mask, depth=depth, disparity=disparity, jump=jump, progress=progress
+            folder,
+            output,
+            masks=mask,
+            depth=depth,
+            disparity=disparity,
+            jump=jump,
+            progress=progress,
         )
     _finish(imported, output, "no depth map")
 

@@ -24,7 +24,9 @@ def demo(
 
     result, written = run_demo(output)
     _summarise(result, written)
-    say(f"{output} is also a data folder with three photos. Next, try: bownership annotate {output}")
+    say(
+        f"{output} is also a data folder with three photos. Next, try: bownership annotate {output}"
+    )
 
 
 def label(
@@ -37,7 +39,8 @@ def label(
         ),
     ] = None,
     output: Annotated[
-        Path | None, output_option("The ownership file, or a folder.  [default: NAME.ownership.json]")
+        Path | None,
+        output_option("The ownership file, or a folder.  [default: NAME.ownership.json]"),
     ] = None,
     model: common.ModelOption = "fast",
     overlay: Annotated[
@@ -45,7 +48,9 @@ def label(
     ] = None,
     explain: Annotated[
         bool,
-        typer.Option("--explain", "--junctions", help="Record the junctions and cues, and draw Ts and Ls."),
+        typer.Option(
+            "--explain", "--junctions", help="Record the junctions and cues, and draw Ts and Ls."
+        ),
     ] = False,
     annotator: Annotated[int, typer.Option(min=1, help="Whose segmentation, in a BSDS .mat.")] = 1,
     backbone: common.BackboneOption = None,
@@ -58,7 +63,9 @@ def label(
 
         if scheduler:
             raise InputError("--scheduler is for folders")
-        _summarise(*label_to_files(photo, mask, output, overlay, model, explain, annotator, backbone))
+        _summarise(
+            *label_to_files(photo, mask, output, overlay, model, explain, annotator, backbone)
+        )
         return
     from bownership.batch import label_folder
 
@@ -123,14 +130,18 @@ def annotate(
 
 def finish_folder(verb: str, report: "Report", output: Path) -> None:
     summary = f"{verb} {counted(report.done, 'image')} into {output}."
-    common.finish(summary + f" {report.current:,} up to date." * bool(report.current), report.failures)
+    common.finish(
+        summary + f" {report.current:,} up to date." * bool(report.current), report.failures
+    )
 
 
 def _summarise(result: "Ownership", written: list[Path]) -> None:
     regions = {region for border in result.borders for region in border.regions}
     say(f"{counted(len(regions) or 1, 'region')}, {counted(len(result.borders), 'border')}.")
     longest: dict[str, float] = {}
-    for border in sorted(result.borders, key=lambda border: -abs(border.points[1:] - border.points[:-1]).sum()):
+    for border in sorted(
+        result.borders, key=lambda border: -abs(border.points[1:] - border.points[:-1]).sum()
+    ):
         longest.setdefault(result.describe(border), border.probability)
         if len(longest) == _LINES_SHOWN:
             break

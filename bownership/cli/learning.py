@@ -17,10 +17,13 @@ def train(
     output: Annotated[Path, output_option("The model file to write, such as mine.npz.")],
     kind: Annotated[str | None, typer.Option(help="paper, fast or deep.  [default: fast]")] = None,
     start: Annotated[
-        str | None, typer.Option(help="Go on from fast, deep or a model file. Best with few images.")
+        str | None,
+        typer.Option(help="Go on from fast, deep or a model file. Best with few images."),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same model.")] = 0,
-    steps: Annotated[int | None, typer.Option(min=1, help="How long to train fast or deep.")] = None,
+    steps: Annotated[
+        int | None, typer.Option(min=1, help="How long to train fast or deep.")
+    ] = None,
     complete: common.CompleteOption = False,
     mask: common.MasksOption = None,
     owners: common.OwnersOption = None,
@@ -59,7 +62,8 @@ def evaluate(
     report: Annotated[Path | None, typer.Option(help="Write a page to this folder.")] = None,
     mask_alone: Annotated[bool, typer.Option("--mask-alone", help="Withhold the photos.")] = False,
     degrade: Annotated[
-        bool, typer.Option("--degrade", help="Repeat under growing JPEG compression, blur and noise.")
+        bool,
+        typer.Option("--degrade", help="Repeat under growing JPEG compression, blur and noise."),
     ] = False,
     complete: common.CompleteOption = False,
     mask: common.MasksOption = None,

@@ -49,7 +49,7 @@ def learn(
 
 
 def _whitening(graph: Graph, penalty: float) -> Array:
-    """The inverse root of the loss's curvature at zero weights, as if all items were independent."""
+    """The inverse root of the loss's curvature at zero weights, as if items were independent."""
     curvature = penalty * np.eye(graph.weight_count)
     start = 0
     for features in (graph.unary, graph.pairwise):

@@ -20,6 +20,7 @@ FOLDER_VARIABLE = "BOWNERSHIP_BACKBONE"
 PATCHES = 900  # whatever the aspect, so that a wide photo is not seen more coarsely
 LAYERS = (6, 9, 12)
 CHANNELS = 384 * len(LAYERS)
+SUMMARY_PATCHES = 256
 GPU_BATCH = 16
 _MEAN = np.array([0.485, 0.456, 0.406], np.float32)
 _SPREAD = np.array([0.229, 0.224, 0.225], np.float32)
@@ -30,24 +31,32 @@ class Backbone:
         self.network, self.device = network.eval().to(device), device
         self.batch_size = 1 if device == "cpu" else GPU_BATCH
 
-    def pixels(self, photo: Image.Image) -> Array:
+    def pixels(self, photo: Image.Image, patches: int = PATCHES) -> Array:
         """(3, h, w): the photo as the network takes it."""
         patch = self.network.config.patch_size
-        columns, rows = (min(side, PATCHES) for side in size_with_area(photo, PATCHES))
+        columns, rows = size_with_area(photo, patches)
         size = (columns * patch, rows * patch)
         resized = photo.resize(size, Image.Resampling.BICUBIC, reducing_gap=3)
         planes = np.array([np.asarray(band) for band in resized.split()], np.float32)
         return np.asarray((planes - 255 * _MEAN[:, None, None]) / (255 * _SPREAD[:, None, None]))
 
+    def summary(self, photo: Image.Image) -> Array:
+        """One vector for the whole photo."""
+        import torch
+
+        batch = torch.from_numpy(self.pixels(photo, SUMMARY_PATCHES)[None]).to(self.device)
+        with torch.inference_mode():
+            return np.asarray(self.network(batch).pooler_output[0].cpu().numpy())
+
     def features(self, photos: Sequence[Image.Image]) -> list[Features]:
         """Photos of the same aspect go through the network together."""
         import torch
 
-        by_shape = defaultdict(dict)  # type: ignore[var-annotated]
+        by_shape: dict[tuple[int, ...], dict[int, Array]] = defaultdict(dict)
         for index, photo in enumerate(photos):
             pixels = self.pixels(photo)
             by_shape[pixels.shape][index] = pixels
-        found = {}
+        found: dict[int, Array] = {}
         for (_, height, _), group in by_shape.items():
             batch = torch.from_numpy(np.stack(list(group.values()))).to(self.device)
             with torch.inference_mode():
@@ -81,12 +90,25 @@ def _load(name: str) -> Backbone:
     logging.disable_progress_bar()
     try:
         # Safetensors hold only numbers; PyTorch's other format can run code.
-        network, report = Dinov2Model.from_pretrained(name, use_safetensors=True, output_loading_info=True)
+        network, report = Dinov2Model.from_pretrained(
+            name, use_safetensors=True, output_loading_info=True
+        )
     except Exception as error:  # the hub, HTTP and safetensors libraries share no base class
         cause = str(error).strip().partition("\n")[0][:200]
-        raise ModelError(f"{name}: cannot be loaded ({cause}); --backbone takes a local copy") from error
+        raise ModelError(
+            f"{name}: cannot be loaded ({cause}); --backbone takes a local copy"
+        ) from error
     config = network.config
-    if report["missing_keys"] or (config.hidden_size * len(LAYERS), config.num_hidden_layers) != (CHANNELS, LAYERS[-1]):
+    if report["missing_keys"] or (config.hidden_size * len(LAYERS), config.num_hidden_layers) != (
+        CHANNELS,
+        LAYERS[-1],
+    ):
         raise ModelError(f"{name}: is not {DEFAULT_BACKBONE}, which the deep model was trained on")
-    gpu = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else None
+    gpu = (
+        "cuda"
+        if torch.cuda.is_available()
+        else "mps"
+        if torch.backends.mps.is_available()
+        else None
+    )
     return Backbone(network, gpu or "cpu")

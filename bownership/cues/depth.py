@@ -16,7 +16,9 @@ _MOST_STEPS = 32
 _CHUNK = 4096
 
 
-def depth_jumps(borders: Borders, log_depth: Array, jump: float = SMALLEST_JUMP) -> tuple[Array, Array]:
+def depth_jumps(
+    borders: Borders, log_depth: Array, jump: float = SMALLEST_JUMP
+) -> tuple[Array, Array]:
     """The (2B,) sides that are nearer, and the cracks along which the depth shows it.
 
     `log_depth` covers the image at any resolution, with NaN where it is unknown.
@@ -28,7 +30,9 @@ def depth_jumps(borders: Borders, log_depth: Array, jump: float = SMALLEST_JUMP)
     length = np.bincount(stations.side, nearer) / counts * np.repeat(borders.lengths, 2)
     in_front = (length >= SHORTEST_UNITS * stations.unit) & (length > 3 * twins(length))
     border, step = members(borders.lengths)
-    station = stations.first[2 * border] + 2 * (step * counts[2 * border] // borders.lengths[border])
+    station = stations.first[2 * border] + 2 * (
+        step * counts[2 * border] // borders.lengths[border]
+    )
     shown = nearer & in_front[stations.side]
     return in_front, shown[station] | shown[station + 1]
 

@@ -1,4 +1,4 @@
-"""Özkan and Kalkan's five cues for each region of a pair, in every reading that the paper allows."""
+"""Özkan and Kalkan's five cues for each region of a pair, in each way that they can be read."""
 
 from dataclasses import dataclass
 
@@ -85,10 +85,12 @@ def measure_pairs(borders: Borders, photo: Image.Image) -> PairCues:
 
 
 def _local_entropy(grey: Array) -> Array:
-    """At each pixel, the entropy in bits of the grey levels in the 12 x 12 window round its cell."""
+    """At each pixel, the entropy in bits of the grey levels in a 12 x 12 window."""
     rows, columns = np.arange(grey.shape[0]) // _CELL, np.arange(grey.shape[1]) // _CELL
     shape = (rows[-1] + 3, columns[-1] + 3, _GREY_LEVELS)
-    bins = ((rows[:, None] + 1) * shape[1] + columns + 1) * _GREY_LEVELS + grey // (256 // _GREY_LEVELS)
+    bins = ((rows[:, None] + 1) * shape[1] + columns + 1) * _GREY_LEVELS + grey // (
+        256 // _GREY_LEVELS
+    )
     counts = np.bincount(bins.ravel(), minlength=np.prod(shape)).reshape(shape).astype(np.float32)
     counts = counts[:-2] + counts[1:-1] + counts[2:]
     counts = counts[:, :-2] + counts[:, 1:-1] + counts[:, 2:]

@@ -21,15 +21,17 @@ class Picture:
     grain: Array  # (h / 4, w / 4) complex: twice the gradient's angle, as long as it is coherent
 
 
-def size_with_area(photo: Image.Image, area: float, smallest: int = 1) -> tuple[int, int]:
+def size_with_area(photo: Image.Image, area: int, smallest: int = 1) -> tuple[int, int]:
+    """The size with about that area and the photo's aspect, but no side under `smallest`."""
     scale = np.sqrt(area / (photo.width * photo.height))
-    return max(smallest, round(photo.width * scale)), max(smallest, round(photo.height * scale))
+    width, height = np.clip(np.rint(scale * np.array(photo.size)), smallest, area // smallest)
+    return int(width), int(height)
 
 
 def standard_size(photo: Image.Image) -> Image.Image:
     """The photo at about one pixel to a unit."""
     size = size_with_area(photo, AREA_IN_UNITS, _SMALLEST_SIDE)
-    if 0.95 < size[0] / photo.width < 1.05 and min(photo.size) >= _SMALLEST_SIDE:
+    if 0.9 < photo.width * photo.height / AREA_IN_UNITS < 1.1 and min(photo.size) >= _SMALLEST_SIDE:
         return photo
     shrinking = size[0] < photo.width
     resampling = Image.Resampling.HAMMING if shrinking else Image.Resampling.BICUBIC
@@ -54,7 +56,7 @@ def measure_picture(photo: Image.Image) -> Picture:
     fine[1:-1, 1:-1] = np.abs(
         4 * grey[1:-1, 1:-1] - grey[2:, 1:-1] - grey[:-2, 1:-1] - grey[1:-1, 2:] - grey[1:-1, :-2]
     )
-    dy, dx = np.gradient(np.asarray(half.convert("L"), np.float32))
+    dy, dx = map(np.asarray, np.gradient(np.asarray(half.convert("L"), np.float32)))
     xx, yy, xy = _block_means(dx * dx, 2), _block_means(dy * dy, 2), _block_means(dx * dy, 2)
     coarse_dy, coarse_dx = np.gradient(255 * colour[0])
     contrast = [_block_means(fine, 4) / 4, np.sqrt(xx + yy), np.sqrt(coarse_dx**2 + coarse_dy**2)]

@@ -57,7 +57,9 @@ def position(borders: Borders, stations: Stations) -> tuple[Array, Array]:
     down = (y - top) / (bottom - top)
     even = [normal.imag, normal.imag**2, y / height, below, above, down]
     across = (x - left) / (right - left) - 0.5
-    return np.array(even), np.array([normal.real, normal.real * normal.imag, x / width - 0.5, across])
+    return np.array(even), np.array(
+        [normal.real, normal.real * normal.imag, x / width - 0.5, across]
+    )
 
 
 def junctions(borders: Borders) -> Array:
@@ -139,7 +141,11 @@ def _frame_contact(regions: Regions) -> list[Array]:
     height, width = regions.mask.shape
     y, x = np.divmod(regions.run_start, width)
     length = regions.run_length
-    touching = [length * (y == 0), length * (y == height - 1), 1.0 * (x == 0) + (x + length == width)]
+    touching = [
+        length * (y == 0),
+        length * (y == height - 1),
+        1.0 * (x == 0) + (x + length == width),
+    ]
     return [np.bincount(regions.run_region, pixels) for pixels in touching]
 
 

@@ -36,9 +36,13 @@ def evaluate(
     """
     if degrade and mask_alone:
         raise InputError("--degrade changes the photos, which --mask-alone withholds")
-    paths = [Path(folders)] if isinstance(folders, str | Path) else [*dict.fromkeys(map(Path, folders))]
+    paths = (
+        [Path(folders)] if isinstance(folders, str | Path) else [*dict.fromkeys(map(Path, folders))]
+    )
     models = {
-        f"{each.kind} {each.digest[:6]}" if isinstance(each, Model) else str(each): load_model(each, backbone)
+        f"{each.kind} {each.digest[:6]}" if isinstance(each, Model) else str(each): load_model(
+            each, backbone
+        )
         for each in ([model] if isinstance(model, str | Path | Model) else model)
     }
     judge = partial(

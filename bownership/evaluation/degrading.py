@@ -25,7 +25,9 @@ def degrade(kind: str, level: int, photo: Image.Image) -> tuple[Image.Image, flo
     elif kind == "blur":
         damaged = photo.filter(ImageFilter.GaussianBlur(level))
     else:
-        noise = level * np.random.default_rng(0).standard_normal((photo.height, photo.width, 3), np.float32)
+        noise = level * np.random.default_rng(0).standard_normal(
+            (photo.height, photo.width, 3), np.float32
+        )
         damaged = Image.fromarray(np.clip(np.asarray(photo) + noise + 0.5, 0, 255).astype(np.uint8))
     return damaged, ssim(grey(photo), grey(damaged))
 
@@ -39,7 +41,9 @@ def degraded_figures(judge: Callable[..., list[Judged]], models: Sequence[str]) 
             for model in models:
                 found = figures(judged, model)
                 accuracies = {name: found[name] for name in ("pixel_accuracy", "border_accuracy")}
-                rows.append({"model": model, "damage": kind, "level": level, "ssim": quality, **accuracies})
+                rows.append(
+                    {"model": model, "damage": kind, "level": level, "ssim": quality, **accuracies}
+                )
     return rows
 
 

@@ -51,7 +51,11 @@ class Judged:
         """For each border and labelling: the model's confidence, if it is right, and the length."""
         border, side = np.divmod(np.repeat(np.arange(self.votes.size), self.votes.ravel()), 2)
         first_owns = self.verdicts[model].first_owns[border]
-        return np.maximum(first_owns, 1 - first_owns), (first_owns < 0.5) == side, self.lengths[border]
+        return (
+            np.maximum(first_owns, 1 - first_owns),
+            (first_owns < 0.5) == side,
+            self.lengths[border],
+        )
 
 
 def judge_folders(
@@ -72,7 +76,9 @@ def judge_folders(
     judged = [image for image in run_all(work, tasks, jobs, progress, "Evaluating") if image]
     for folder in folders:
         if not any(i.folder == str(folder) and i.verdicts[PRIOR].counts[1] for i in judged):
-            raise InputError(f"{folder}: no border has an owner that is given, accepted or corrected")
+            raise InputError(
+                f"{folder}: no border has an owner that is given, accepted or corrected"
+            )
     return judged
 
 
@@ -101,8 +107,12 @@ def _judge(
     owned = [labelling.select(labelling.occludes) for labelling in truth.labellings]
     sides = [nearest_sides(borders, labelling) for labelling in owned]
 
-    def verdict(first_owns: Array, occlusion: Array | None, silent: Array | bool = False) -> Verdict:
-        chosen = np.column_stack([first_owns >= 0.5, first_owns < 0.5]) & ~np.reshape(silent, (-1, 1))
+    def verdict(
+        first_owns: Array, occlusion: Array | None, silent: Array | bool = False
+    ) -> Verdict:
+        chosen = np.column_stack([first_owns >= 0.5, first_owns < 0.5]) & ~np.reshape(
+            silent, (-1, 1)
+        )
         right = [chosen.ravel()[side] & (side >= 0) for side in sides]
         return Verdict(np.sum(list(map(count_right, owned, right)), axis=0), first_owns, occlusion)
 

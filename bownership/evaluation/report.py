@@ -23,7 +23,9 @@ _LENGTH_EDGES = np.array([1, 10, 20, 40, 80, 160, 320, np.inf])
 _FEWEST_IN_BIN = 5
 
 
-def write_report(folder: Path, summary: Summary, judged: Sequence[Judged], jobs: int | None) -> Path:
+def write_report(
+    folder: Path, summary: Summary, judged: Sequence[Judged], jobs: int | None
+) -> Path:
     everyone = table.all_models(summary)
     models = [figures["model"] for figures in everyone[:-1]]
     sections = [
@@ -50,12 +52,18 @@ def _side_by_side(everyone: list[Summary]) -> str:
     by_model = [table.rows(figures) for figures in everyone]
     header = ["% of borders / % of pixels", *(figures["model"] for figures in everyone)]
     groups = zip(*by_model, strict=True)
-    return page.table(header, ([rows[0][0], *(f"{r[3]} / {r[5]}" for r in rows)] for rows in groups))
+    return page.table(
+        header, ([rows[0][0], *(f"{r[3]} / {r[5]}" for r in rows)] for rows in groups)
+    )
 
 
 def _details(figures: Summary) -> str:
     notes = " ".join(table.notes(figures))
-    return page.heading(figures["model"], 3) + page.table(table.COLUMNS, table.rows(figures)) + page.paragraph(notes)
+    return (
+        page.heading(figures["model"], 3)
+        + page.table(table.COLUMNS, table.rows(figures))
+        + page.paragraph(notes)
+    )
 
 
 def _calibration(judged: Sequence[Judged], models: list[str]) -> str:
@@ -67,7 +75,9 @@ def _calibration(judged: Sequence[Judged], models: list[str]) -> str:
         ]
         for model in models
     }
-    chart = line_chart(lines, "Stated probability, %", "Borders right, %", guide=[(50, 50), (100, 100)])
+    chart = line_chart(
+        lines, "Stated probability, %", "Borders right, %", guide=[(50, 50), (100, 100)]
+    )
     return page.figure(chart, "A calibrated model follows the dashed line.")
 
 
@@ -75,16 +85,22 @@ def _by_length(judged: Sequence[Judged], models: list[str]) -> str:
     lines = {}
     for model in models:
         _, right, length = outcomes(judged, model)
-        bins = [np.digitize(length, _LENGTH_EDGES) == number for number in range(len(_LENGTH_EDGES))]
+        bins = [
+            np.digitize(length, _LENGTH_EDGES) == number for number in range(len(_LENGTH_EDGES))
+        ]
         filled = (rows for rows in bins if rows.sum() >= _FEWEST_IN_BIN)
-        lines[model] = [(float(np.median(length[rows])), 100 * right[rows].mean()) for rows in filled]
+        lines[model] = [
+            (float(np.median(length[rows])), 100 * right[rows].mean()) for rows in filled
+        ]
     chart = line_chart(lines, "Border length, pixels", "Borders right, %", log_x=True)
     return page.figure(chart, "Accuracy by border length.")
 
 
 def _gallery(judged: Sequence[Judged], model: str, jobs: int | None) -> list[str]:
     labelled = [image for image in judged if image.verdicts[model].counts[1]]
-    worst = sorted(labelled, key=lambda image: np.divide(*image.verdicts[model].counts[:2]))[:GALLERY_IMAGES]
+    worst = sorted(labelled, key=lambda image: np.divide(*image.verdicts[model].counts[:2]))[
+        :GALLERY_IMAGES
+    ]
     key = zip((RIGHT, WRONG, DISPUTED), ("right", "wrong", "the labellings disagree"), strict=True)
     legend = " &emsp; ".join(page.swatch(colour) + meaning for colour, meaning in key)
     return [
@@ -97,10 +113,14 @@ def _gallery(judged: Sequence[Judged], model: str, jobs: int | None) -> list[str
 def _picture(model: str, image: Judged) -> str:
     scene, verdict = image.sample.read(), image.verdicts[model]
     strokes = []
-    for points, first_owns, votes in zip(scene.borders.polylines(scene.in_photo), verdict.first_owns, image.votes, strict=True):
+    for points, first_owns, votes in zip(
+        scene.borders.polylines(scene.in_photo), verdict.first_owns, image.votes, strict=True
+    ):
         agree, disagree = votes if first_owns >= 0.5 else votes[::-1]
         colour = RIGHT if agree > disagree else WRONG if agree < disagree else DISPUTED
-        strokes.append(drawing.Stroke(points if first_owns >= 0.5 else points[::-1], colour, votes.any()))
+        strokes.append(
+            drawing.Stroke(points if first_owns >= 0.5 else points[::-1], colour, votes.any())
+        )
     background = scene.photo or drawing.shade_regions(scene.mask)
     drawn = drawing.draw_overlay(background, scene.size, strokes, legend="")
     right, pixels, correct, borders = verdict.counts

@@ -42,7 +42,9 @@ def figures(judged: Sequence[Judged], model: str) -> Summary:
     counts = np.array([image.verdicts[model].counts for image in judged])
     right_pixels, pixels, correct, borders = counts.sum(axis=0).tolist()
     rng = np.random.default_rng(0)
-    draws = np.array([counts[rng.integers(len(counts), size=len(counts))].sum(axis=0) for _ in range(RESAMPLES)])
+    draws = np.array(
+        [counts[rng.integers(len(counts), size=len(counts))].sum(axis=0) for _ in range(RESAMPLES)]
+    )
     found = {
         "images": len(judged),
         "borders": borders,
@@ -71,11 +73,18 @@ def outcomes(judged: Sequence[Judged], model: str) -> list[Array]:
 def calibration(judged: Sequence[Judged], model: str) -> list[Array]:
     """In each bin of confidence: the borders, their summed confidence, and how many are right."""
     confidence, right, _ = outcomes(judged, model)
-    return [np.histogram(confidence, CONFIDENCE_EDGES, weights=w)[0] for w in (None, confidence, 1.0 * right)]
+    return [
+        np.histogram(confidence, CONFIDENCE_EDGES, weights=w)[0]
+        for w in (None, confidence, 1.0 * right)
+    ]
 
 
 def _occlusion_auc(judged: Sequence[Judged], model: str) -> float | None:
-    scored = [(s, image.occludes) for image in judged if (s := image.verdicts[model].occlusion) is not None]
+    scored = [
+        (s, image.occludes)
+        for image in judged
+        if (s := image.verdicts[model].occlusion) is not None
+    ]
     if not scored:
         return None
     scores, truth = np.hstack(scored)

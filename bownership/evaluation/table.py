@@ -48,7 +48,11 @@ def as_text(summary: Summary) -> str:
         blocks.append("\n".join([table, *notes(figures)]))
     if "degraded" in summary:
         damaged = [
-            [f"{r['model']}, {r['damage']} {r['level']}", f"{r['ssim']:.3f}", f"{100 * r['pixel_accuracy']:.1f}"]
+            [
+                f"{r['model']}, {r['damage']} {r['level']}",
+                f"{r['ssim']:.3f}",
+                f"{100 * r['pixel_accuracy']:.1f}",
+            ]
             for r in summary["degraded"]
         ]
         blocks.append(aligned([["Damage", "SSIM", "Pixels right"], *damaged]))

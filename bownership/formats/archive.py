@@ -31,7 +31,9 @@ def read_archive(
     with ZipFile(path) as archive:
         check_limit(sum(item.file_size for item in archive.infolist()), most_bytes, "bytes")
         arrays = {
-            name.removesuffix(".npy"): np.lib.format.read_array(archive.open(name), allow_pickle=False)
+            name.removesuffix(".npy"): np.lib.format.read_array(
+                archive.open(name), allow_pickle=False
+            )
             for name in archive.namelist()
         }
     settings = json.loads(arrays.pop(_SETTINGS).tobytes()) if _SETTINGS in arrays else {}

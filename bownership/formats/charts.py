@@ -7,7 +7,18 @@ import numpy as np
 from bownership.arrays import Array
 from bownership.formats.markup import escape
 
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999933", "#882255", "#777777")
+COLOURS = (
+    "#0072b2",
+    "#d55e00",
+    "#009e73",
+    "#cc79a7",
+    "#e69f00",
+    "#56b4e9",
+    "#000000",
+    "#999933",
+    "#882255",
+    "#777777",
+)
 _WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 480, 58, 465, 14, 274
 _LEGEND_ROW = 18
 
@@ -19,13 +30,19 @@ def line_chart(
 ) -> str:
     """`guide` is a dashed reference line."""
     xs, ys = np.array([point for line in (*lines.values(), guide) for point in line] or [(1, 1)]).T
-    x_ticks = 10.0 ** np.arange(np.floor(np.log10(xs.min())), np.log10(xs.max()) + 1 + 1e-9) if log_x else _ticks(xs)
+    x_ticks = (
+        10.0 ** np.arange(np.floor(np.log10(xs.min())), np.log10(xs.max()) + 1 + 1e-9)
+        if log_x
+        else _ticks(xs)
+    )
     y_ticks = _ticks(ys)
     warp = np.log10 if log_x else np.asarray
 
     def place(x: float, y: float) -> tuple[float, float]:
         across = np.interp(warp(x), warp(x_ticks[[0, -1]]), [_LEFT, _RIGHT])
-        return round(float(across), 1), round(float(np.interp(y, y_ticks[[0, -1]], [_BOTTOM, _TOP])), 1)
+        return round(float(across), 1), round(
+            float(np.interp(y, y_ticks[[0, -1]], [_BOTTOM, _TOP])), 1
+        )
 
     def path(line: Points, style: str) -> str:
         points = " ".join("{},{}".format(*place(*point)) for point in line)
@@ -34,7 +51,8 @@ def line_chart(
     height = _BOTTOM + 52 + _LEGEND_ROW * len(lines)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" width="{_WIDTH}" '
-        f'role="img" font-family="sans-serif" font-size="12"><title>{escape(y_name)} by {escape(x_name)}</title>',
+        f'role="img" font-family="sans-serif" font-size="12">'
+        f"<title>{escape(y_name)} by {escape(x_name)}</title>",
         f'<rect width="{_WIDTH}" height="{height}" fill="white"/>',
         _text((_LEFT + _RIGHT) / 2, _BOTTOM + 36, x_name, "middle"),
         f'<g transform="rotate(-90)">{_text(-(_TOP + _BOTTOM) / 2, 14, y_name, "middle")}</g>',
@@ -65,4 +83,8 @@ def _ticks(values: Array) -> Array:
     rough = (np.ptp(values) or abs(values[0]) or 1) / 6
     step = next(s for s in 10 ** np.floor(np.log10(rough)) * np.array([1, 2, 5, 10]) if s >= rough)
     first = np.floor(values.min() / step + 1e-9)
-    return np.asarray(np.round(step * np.arange(first, max(np.ceil(values.max() / step - 1e-9), first + 1) + 1), 10))
+    return np.asarray(
+        np.round(
+            step * np.arange(first, max(np.ceil(values.max() / step - 1e-9), first + 1) + 1), 10
+        )
+    )

@@ -7,12 +7,18 @@ from pathlib import Path
 from bownership.arrays import Array
 from bownership.errors import InputError
 from bownership.formats import tables
-from bownership.formats.files import current_digest, name_key, reading, same_file, visible_entries, write_new
+from bownership.formats.files import (
+    current_digest,
+    name_key,
+    reading,
+    same_file,
+    visible_entries,
+    write_new,
+)
 from bownership.formats.images import IMAGE_SUFFIXES
 from bownership.formats.inputs import Scene, read_scene
 from bownership.formats.masks.label_image import encode_mask
 from bownership.formats.masks.sources import MASK_ENDINGS, MaskFolder, MaskSource, open_collection
-
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,11 @@ class Sample:
 
     def with_fresh_entry(self) -> "Sample":
         """The same image, after its COCO or CVAT file may have changed."""
-        if self.mask is None or self.photo is None or (digest := current_digest(self.mask.path)) == self.mask.collection_digest:
+        if (
+            self.mask is None
+            or self.photo is None
+            or (digest := current_digest(self.mask.path)) == self.mask.collection_digest
+        ):
             return self
         with reading(self.mask.path, "annotation file"):
             entry = open_collection(self.mask.path).entry_for(self.photo)
@@ -93,7 +103,9 @@ def attach_labels(samples: list[Sample], folder: Path, owners: Path | None = Non
     if owners is None and (folder / "owners.csv").exists():
         owners = folder / "owners.csv"
     rows = tables.read_owners(owners, names) if owners else {}
-    scenes = tables.read_scenes(folder / "scenes.csv", names) if (folder / "scenes.csv").exists() else {}
+    scenes = (
+        tables.read_scenes(folder / "scenes.csv", names) if (folder / "scenes.csv").exists() else {}
+    )
 
     def with_labels(sample: Sample, name: str) -> Sample:
         return replace(
@@ -107,7 +119,9 @@ def attach_labels(samples: list[Sample], folder: Path, owners: Path | None = Non
     return [with_labels(sample, name_key(sample.name)) for sample in samples]
 
 
-def write_sample(folder: Path, name: str, photo: Path | None, mask: Array, truths: list[Array]) -> None:
+def write_sample(
+    folder: Path, name: str, photo: Path | None, mask: Array, truths: list[Array]
+) -> None:
     """Add one image to a data folder. It never replaces a file that has other content."""
     files = {f"masks/{name}.png": encode_mask(mask)}
     files |= {f"truth/{name}-{k}.png": encode_mask(truth) for k, truth in enumerate(truths, 1)}
@@ -123,7 +137,9 @@ def _photos(folder: Path) -> dict[str, list[Path]]:
     for path in visible_entries(folder):
         if path.suffix.lower() in IMAGE_SUFFIXES:
             by_name[path.stem].append(path)
-    derived = {name + ending for name in by_name for ending in (*MASK_ENDINGS, ".overlay")} & set(by_name)
+    derived = {name + ending for name in by_name for ending in (*MASK_ENDINGS, ".overlay")} & set(
+        by_name
+    )
     return {name: paths for name, paths in by_name.items() if name not in derived}
 
 
@@ -145,7 +161,9 @@ def _match_folder(
     masks = MaskFolder(folder)
     if not photos:
         found = masks.by_name.items()
-        return [Sample(name, None, MaskSource(paths[0], annotator)) for name, paths in sorted(found)]
+        return [
+            Sample(name, None, MaskSource(paths[0], annotator)) for name, paths in sorted(found)
+        ]
     samples = []
     for name, paths in photos.items():
         photo = min(paths, key=lambda path: path.suffix.lower() not in (".jpg", ".jpeg"))

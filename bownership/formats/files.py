@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
+from tokenize import TokenError
 from typing import IO, Any
 from zipfile import BadZipFile
 
@@ -28,6 +29,7 @@ _DAMAGE = (
     TypeError,
     ValueError,
     struct.error,
+    TokenError,
     zlib.error,
 )
 
@@ -42,7 +44,7 @@ def reading(path: Path, what: str, kind: type[BownershipError] = InputError) -> 
     except BownershipError as error:
         if getattr(error, "names_file", False):
             raise
-        raise _named(type(error), path, str(error)) from error
+        raise _named(type(error) if kind is InputError else kind, path, str(error)) from error
     except FileNotFoundError as error:
         raise _named(kind, error.filename or path, "no such file or folder") from error
     except UnicodeDecodeError as error:
@@ -107,6 +109,15 @@ def remove_partial_files(folder: Path) -> None:
 
 def same_file(path: Path, other: Path | None) -> bool:
     return other is not None and path.exists() and other.exists() and path.samefile(other)
+
+
+def relative_path(path: Path, folder: Path) -> str:
+    """How to reach `path` from `folder`, so that a record of it survives moving both."""
+    target, start = path.parent.resolve() / path.name, folder.resolve()
+    # Windows has no relative path from one drive to another.
+    return Path(
+        os.path.relpath(target, start) if target.drive == start.drive else target
+    ).as_posix()
 
 
 def refuse_to_overwrite(output: Path, *inputs: Path | None) -> None:

@@ -26,12 +26,17 @@ class Photo:
     path: Path | None = None
 
 
-def open_image(path: Path) -> tuple[Image.Image, int]:
-    """Decode an image file. Returns it upright, and the EXIF orientation that it had."""
+def open_image(path: Path, enough: int | None = None) -> tuple[Image.Image, int]:
+    """Decode an image file. Returns it upright, and the EXIF orientation that it had.
+
+    A large JPEG is decoded faster at a lower resolution, if sides of `enough` pixels will do.
+    """
     with reading(path, "image"), warnings.catch_warnings(action="ignore"):
         try:
             with Image.open(path) as image:
                 check_limit(image.width * image.height, MAX_PIXELS, "pixels")
+                if enough:
+                    image.draft(None, (enough, enough))
                 orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
                 ImageOps.exif_transpose(image, in_place=True)
                 return image, orientation
@@ -41,16 +46,18 @@ def open_image(path: Path) -> tuple[Image.Image, int]:
             raise InputError("is not an image, or its header is cut off") from error
 
 
-def read_photo(source: PhotoInput) -> Photo:
+def read_photo(source: PhotoInput, enough: int | None = None) -> Photo:
     if isinstance(source, str | Path):
-        image, orientation = open_image(Path(source))
+        image, orientation = open_image(Path(source), enough)
         with reading(Path(source), "photo"):
             return Photo(_to_rgb(image), orientation, Path(source))
     if not isinstance(source, Image.Image):
         return Photo(_to_rgb(_from_array(np.asarray(source))))
     check_limit(source.width * source.height, MAX_PIXELS, "pixels")
     orientation = source.getexif().get(ExifTags.Base.Orientation, 1)
-    return Photo(_to_rgb(source if orientation == 1 else ImageOps.exif_transpose(source)), orientation)
+    return Photo(
+        _to_rgb(source if orientation == 1 else ImageOps.exif_transpose(source)), orientation
+    )
 
 
 def check_picture_name(path: Path) -> None:
@@ -88,6 +95,8 @@ def _from_array(pixels: Array) -> Image.Image:
             raise InputError("the photo holds values that are not finite")
         # The smallest usual range that holds the values, with room for overshoot in floats.
         ranges = (1, 255, 1023, 4095, 65535, brightest)
-        white = next(top for top in ranges if brightest <= top * (1 + 0.5 * (pixels.dtype.kind == "f")))
+        white = next(
+            top for top in ranges if brightest <= top * (1 + 0.5 * (pixels.dtype.kind == "f"))
+        )
         pixels = np.clip(pixels * np.float32(255 / white) + 0.5, 0, 255).astype(np.uint8)
     return Image.fromarray(pixels)

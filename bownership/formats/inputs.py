@@ -12,7 +12,13 @@ from bownership.formats.files import reading
 from bownership.formats.images import Photo, PhotoInput, read_photo
 from bownership.formats.masks.label_image import NotAMaskError, flatness
 from bownership.formats.masks.region_map import Size
-from bownership.formats.masks.sources import MaskInput, MaskSource, from_value, locate_mask
+from bownership.formats.masks.sources import (
+    MaskInput,
+    MaskSource,
+    MaskValue,
+    from_value,
+    locate_mask,
+)
 from bownership.geometry.borders import Borders, trace_borders
 from bownership.geometry.gaps import repair
 from bownership.ownership import Source
@@ -68,7 +74,7 @@ def read_scene(photo: PhotoInput | None, mask: MaskInput | MaskSource, annotator
         return _fit_and_trace(picture, mask)
 
 
-def _fit_and_trace(photo: Photo | None, mask: MaskInput | MaskSource) -> Scene:
+def _fit_and_trace(photo: Photo | None, mask: MaskValue | MaskSource) -> Scene:
     photo_path = photo.path if photo else None
     try:
         if isinstance(mask, MaskSource):

@@ -41,7 +41,7 @@ def read_orders(path: Path) -> list[Orders]:
 
 
 def encode(result: Ownership, file_name: str) -> bytes:
-    """"0<1" says that instance 0 occludes instance 1. "0<1 & 1<0" says that each does somewhere."""
+    """In an order, "0<1" has instance 0 occlude instance 1, and "0<1 & 1<0" goes both ways."""
     regions = {region for border in result.borders for region in border.regions}
     ids = sorted(region for region in regions if result.names.get(region) != UNLABELLED_NAME)
     place = {region: index for index, region in enumerate(ids)}

@@ -16,7 +16,9 @@ from bownership.geometry.regions import find_regions
 _THUMBNAIL = (256, 256)
 
 
-def write_openraster(path: Path, photo: Image.Image, mask: Array, layers: Sequence[tuple[int, str]]) -> None:
+def write_openraster(
+    path: Path, photo: Image.Image, mask: Array, layers: Sequence[tuple[int, str]]
+) -> None:
     """One layer for each (region, name), front first. `mask` has the photo's size."""
     root = Element("image", version="0.0.5", w=str(photo.width), h=str(photo.height))
     stack = SubElement(root, "stack")

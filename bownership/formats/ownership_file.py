@@ -8,7 +8,7 @@ from typing import Any, get_args
 import numpy as np
 
 from bownership.errors import InputError, OutputError
-from bownership.formats.files import read_json, reading, write_bytes
+from bownership.formats.files import read_json, reading, relative_path, write_bytes
 from bownership.ownership import Border, Junction, Ownership, Source, Status
 
 VERSION = 1
@@ -20,7 +20,7 @@ _FURTHEST = 1e6  # pixels; bounds the work that a damaged point can cause
 def save(result: Ownership, path: str | Path, durable: bool = False) -> None:
     """Write an ownership file in one step. It names its photo and mask relative to itself."""
     path = Path(path)
-    head = {"version": VERSION, "size": result.size}
+    head: dict[str, Any] = {"version": VERSION, "size": result.size}
     head |= {name: getattr(result, name) for name in _TEXT_FIELDS}
     head |= {"source": _source_record(result.source, path.parent), "names": result.names or None}
     lists = {"borders": [_border_record(border) for border in result.borders]}
@@ -29,7 +29,9 @@ def save(result: Ownership, path: str | Path, durable: bool = False) -> None:
     encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
     # One border to a line keeps the file readable, and its diffs small.
     parts = [f"{encode(name)}:{encode(value)}" for name, value in _without_none(head).items()]
-    parts += [f'"{name}":[\n' + ",\n".join(map(encode, rows)) + "\n]" for name, rows in lists.items()]
+    parts += [
+        f'"{name}":[\n' + ",\n".join(map(encode, rows)) + "\n]" for name, rows in lists.items()
+    ]
     write_bytes(path, ("{\n" + ",\n".join(parts) + "\n}\n").encode(), durable)
 
 
@@ -66,11 +68,15 @@ def earlier_result(path: Path) -> dict[str, Any] | None:
     except InputError:
         return None
     if not isinstance(document, dict) or "borders" not in document:
-        if isinstance(document, list) or {"shapes", "annotations"} & set(document if isinstance(document, dict) else ()):
+        if isinstance(document, list) or {"shapes", "annotations"} & set(
+            document if isinstance(document, dict) else ()
+        ):
             raise OutputError(f"{path}: holds another tool's annotations; choose another output")
         return None
     rows = document["borders"] if isinstance(document["borders"], list) else []
-    if document.get("scene") or any(isinstance(r, dict) and r.get("status") != "predicted" for r in rows):
+    if document.get("scene") or any(
+        isinstance(r, dict) and r.get("status") != "predicted" for r in rows
+    ):
         raise OutputError(f"{path}: holds a person's labels; choose another output")
     return document
 
@@ -80,7 +86,10 @@ def _without_none(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def _border_record(border: Border) -> dict[str, Any]:
-    record = {name: getattr(border, name) for name in ("regions", "owner", "probability", "occlusion", "status", "cues")}
+    record = {
+        name: getattr(border, name)
+        for name in ("regions", "owner", "probability", "occlusion", "status", "cues")
+    }
     return _without_none(record | {"points": border.points.tolist()})
 
 
@@ -96,7 +105,9 @@ def _border(index: int, row: dict[str, Any]) -> Border:
         or any(region != int(region) or abs(region) >= 2**63 for region in (first, second)),
         f"has the owner {owner}, which is not one of its regions": owner not in (first, second),
         f"has the unknown status {status!r}": status not in get_args(Status),
-        "has a probability outside 0 to 1": not (0 <= probability <= 1 and 0 <= (occlusion or 0) <= 1),
+        "has a probability outside 0 to 1": not (
+            0 <= probability <= 1 and 0 <= (occlusion or 0) <= 1
+        ),
         "needs two or more [x, y] points": points.ndim != 2
         or points.shape[1] != 2
         or len(points) < 2
@@ -106,7 +117,9 @@ def _border(index: int, row: dict[str, Any]) -> Border:
         if found:
             raise InputError(f"border {index} {fault}")
     cues = row.get("cues") and {str(name): float(value) for name, value in row["cues"].items()}
-    return Border((int(first), int(second)), int(owner), probability, points, occlusion, status, cues)
+    return Border(
+        (int(first), int(second)), int(owner), probability, points, occlusion, status, cues
+    )
 
 
 def _junction(row: dict[str, Any]) -> Junction:
@@ -117,16 +130,12 @@ def _junction(row: dict[str, Any]) -> Junction:
 
 
 def _source_record(source: Source, folder: Path) -> dict[str, Any] | None:
-    def relative(path: Path | None) -> str | None:
-        if path is None:
-            return None
-        target, start = path.parent.resolve() / path.name, folder.resolve()
-        # Windows has no relative path from one drive to another.
-        return Path(os.path.relpath(target, start) if target.drive == start.drive else target).as_posix()
-
     if source == Source():
         return None
-    return _without_none(vars(source) | {"photo": relative(source.photo), "mask": relative(source.mask)})
+    files = {"photo": source.photo, "mask": source.mask}
+    return _without_none(
+        vars(source) | {name: path and relative_path(path, folder) for name, path in files.items()}
+    )
 
 
 def _source(record: dict[str, Any], folder: Path) -> Source:

@@ -18,7 +18,8 @@ img, svg { max-width: 100%; height: auto; }
 .row { display: flex; flex-wrap: wrap; gap: 16px 32px; align-items: flex-start; }
 .gallery { display: grid; grid-template-columns: repeat(auto-fill, minmax(380px, 1fr)); gap: 20px; }
 .gallery img { width: 100%; max-height: 420px; object-fit: contain; background: #f1f3f5; }
-.swatch { display: inline-block; width: 22px; height: 14px; margin: 0 4px -2px; border: 1px solid #0003; }
+.swatch { display: inline-block; width: 22px; height: 14px; margin: 0 4px -2px;
+  border: 1px solid #0003; }
 """
 
 

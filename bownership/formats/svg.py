@@ -31,7 +31,12 @@ def encode(result: Ownership) -> bytes:
         colour = "#" + bytes(stroke.colour).hex()
         parts.append(f"<g><title>{escape(result.describe(border))}</title>")
         if stroke.owned:
-            parts.append(f'<path d="{path_data(figure.band)}" stroke="{colour}" stroke-width="{band:.2f}"/>')
+            parts.append(
+                f'<path d="{path_data(figure.band)}" stroke="{colour}" stroke-width="{band:.2f}"/>'
+            )
             parts.append(f'<path d="{teeth_data(figure)}" fill="{colour}"/>')
-        parts.append(f'<path d="{path_data(figure.line)}" stroke="black" stroke-width="{band / 2.5:.2f}"/></g>')
+        parts.append(
+            f'<path d="{path_data(figure.line)}" stroke="black" stroke-width="{band / 2.5:.2f}"/>'
+        )
+        parts.append("</g>")
     return "\n".join([*parts, "</g></svg>\n"]).encode()

@@ -100,14 +100,18 @@ def encode_rows(header: Sequence[str], rows: Iterable[Sequence[object]]) -> byte
     writer = csv.writer(text)
     writer.writerow(header)
     for row in rows:
-        writer.writerow(f"'{c}" if isinstance(c, str) and c.startswith(_FORMULA_STARTS) else c for c in row)
+        writer.writerow(
+            f"'{c}" if isinstance(c, str) and c.startswith(_FORMULA_STARTS) else c for c in row
+        )
     return text.getvalue().encode(errors="replace")
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:
     """A table for the terminal: the first column to the left, and the others to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows)
+    return "\n".join(
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in rows
+    )
 
 
 class ImageNames:

@@ -36,7 +36,10 @@ def read_truth(sample: Sample, scene: Scene) -> Truth:
             check_mask_unchanged(saved, scene)
             owned = [border for border in confirmed if border.status != "no-occlusion"]
             flat = [border for border in confirmed if border.status == "no-occlusion"]
-            in_front, marked = sides_in_front(owned, saved, scene), sides_in_front(flat, saved, scene)
+            in_front, marked = (
+                sides_in_front(owned, saved, scene),
+                sides_in_front(flat, saved, scene),
+            )
         labellings.append(label_sides(scene.borders, in_front, marked[0::2] | marked[1::2]))
     accepted = any(border.status == "accepted" for border in confirmed)
     return Truth(labellings, saved.scene or sample.scene, saved.model_digest if accepted else None)
@@ -48,8 +51,10 @@ def check_mask_unchanged(saved: Ownership, scene: Scene) -> None:
         raise InputError(f"was made for another mask: {mask} has changed since")
 
 
-def sides_in_front(listed: list[Border], saved: Ownership, scene: Scene, strict: bool = True) -> Array:
-    """(2B,) the traced sides that the listed borders give as the owner. If `strict`, all must match."""
+def sides_in_front(
+    listed: list[Border], saved: Ownership, scene: Scene, strict: bool = True
+) -> Array:
+    """(2B,) the traced sides that own the listed borders. If `strict`, all must match."""
     borders = scene.borders
     if not listed:
         return np.zeros(2 * len(borders), bool)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bownership.arrays import Array
-from bownership.geometry.growth import erode, grow
+from bownership.geometry.growth import erode, grow, neighbours
 from bownership.limits import MAX_REGIONS
 
 _EMPTY = -1
@@ -67,11 +67,20 @@ def _snap_blended(colours: Array, found: Array, index: Array, counts: Array, sol
     keep = solid.copy()
     labels = _fill(colours, np.where(keep[index], colours, _EMPTY), _JOIN_DISTANCES[-1:])
     pixels = np.flatnonzero(~keep[index])
-    stray = np.bincount(index.flat[pixels], ~_between(colours, labels, pixels), len(found))
+    is_blend = _between(colours, labels, pixels) | _on_ramp(colours, pixels)
+    stray = np.bincount(index.flat[pixels], ~is_blend, len(found))
     keep |= (stray >= 0.9 * counts) & (counts >= 12)
     if np.count_nonzero(~keep) < _FEWEST_BLENDS:
         return colours
     return _fill(colours, np.where(keep[index], colours, _EMPTY), _JOIN_DISTANCES)
+
+
+def _on_ramp(colours: Array, pixels: Array) -> Array:
+    """Whether each pixel's colour lies strictly between those of two opposite neighbours."""
+    own, around = colours.flat[pixels], colours.reshape(-1)[neighbours(pixels, colours.shape)]
+    steps = np.sign(unpack(around) - unpack(own)[:, None])
+    is_monotone = (steps[:, 0::2] * steps[:, 1::2] <= 0).all(axis=0)
+    return np.asarray((is_monotone & (around[0::2] != own) & (around[1::2] != own)).any(axis=0))
 
 
 def _between(colours: Array, labels: Array, pixels: Array) -> Array:

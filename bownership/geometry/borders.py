@@ -49,14 +49,14 @@ class Borders:
     @property
     def side_ids(self) -> Array:
         """(B, 2) the mask's own ids on the left and right of each border."""
-        return self.regions.ids[self.side_region].reshape(-1, 2)
+        ids: Array = self.regions.ids[self.side_region]
+        return ids.reshape(-1, 2)
 
     def point_index(self, sides: Array, steps: Array | int) -> Array:
         """Where in `points` each side is after `steps` cracks."""
         border = sides >> 1
-        return np.where(
-            sides & 1, self.offsets[border + 1] - 1 - steps, self.offsets[border] + steps
-        )
+        first, last = self.offsets[border], self.offsets[border + 1] - 1
+        return np.asarray(np.where(sides & 1, last - steps, first + steps))
 
     def middles(self) -> Array:
         """(B, 2) the centre of each border's middle crack, which no other border shares."""

@@ -108,7 +108,7 @@ def _group_neighbours(side: Array, place: Array, length: Array, closed: Array, g
     wraps &= place[first] + length[first] - place[last] <= gap
     merged = np.arange(len(side))
     merged[corner[last[wraps]]] = corner[first[wraps]]
-    return merged[corner]
+    return np.asarray(merged[corner])
 
 
 def corner_prior(borders: Borders, ts: Corners, ls: Corners) -> Array:

@@ -13,7 +13,7 @@ JoinCost = Callable[[Array, Array], Array]
 
 
 def neighbours(pixels: Array, shape: tuple[int, ...], count: int = 4) -> Array:
-    """(4 or 8, N) flat indices around flat `pixels`. Past the frame, the nearest pixel stands in."""
+    """(4 or 8, N) flat indices around flat `pixels`. Past the frame, the nearest stands in."""
     y, x = np.divmod(pixels, shape[1])
     around_y = np.clip(y + _STEPS[:count, :1], 0, shape[0] - 1)
     return np.asarray(around_y * shape[1] + np.clip(x + _STEPS[:count, 1:], 0, shape[1] - 1))

@@ -25,7 +25,12 @@ class View:
 
 def make_views(lesson: Lesson, count: int, rng: np.random.Generator) -> list[View]:
     """The image as it is, and then up to `count - 1` random views that have a label in them."""
-    borders, photo, features, targets = lesson.borders, lesson.photo, lesson.features, lesson.targets
+    borders, photo, features, targets = (
+        lesson.borders,
+        lesson.photo,
+        lesson.features,
+        lesson.targets,
+    )
     views = [View(_compact(measure_cues(borders, photo, features)), targets)]
     if count == 1:
         return views
@@ -64,7 +69,9 @@ def _random_crop(aspect: float, rng: np.random.Generator) -> tuple[Array, tuple[
     if rng.random() < 0.15:
         shares = np.array([1, rng.uniform(0.4, 0.65)])  # as wide as a street photo
     angle = rng.normal(0, 0.06)
-    turn = np.array([[np.cos(angle), -np.sin(angle) / aspect], [np.sin(angle) * aspect, np.cos(angle)]])
+    turn = np.array(
+        [[np.cos(angle), -np.sin(angle) / aspect], [np.sin(angle) * aspect, np.cos(angle)]]
+    )
     linear = turn * shares
     linear /= max(1, np.abs(linear).sum(axis=1).max())
     centre = 0.5 + rng.uniform(-0.5, 0.5, 2) * (1 - np.abs(linear).sum(axis=1))
@@ -81,7 +88,10 @@ def _warp(
 
 
 def _degrade(photo: Image.Image, rng: np.random.Generator) -> Image.Image:
-    gamma, gains = np.exp(rng.normal(0, 0.2)), np.exp(rng.normal(0, 0.05, (3, 1)) + rng.normal(0, 0.1))
+    gamma, gains = (
+        np.exp(rng.normal(0, 0.2)),
+        np.exp(rng.normal(0, 0.05, (3, 1)) + rng.normal(0, 0.1)),
+    )
     curves = np.minimum(255, 255 * gains * np.linspace(0, 1, 256) ** gamma)
     photo = photo.point(curves.round().astype(int).ravel().tolist())
     photo = ImageEnhance.Color(photo).enhance(0 if rng.random() < 0.05 else rng.uniform(0.6, 1.4))

@@ -14,7 +14,7 @@ WEIGHT_COUNT = _UNARY_COUNT + 2 * _LINK_COUNT
 
 def trusting_weights() -> Array:
     """Weights under which the CRF repeats the network's scores."""
-    return np.eye(WEIGHT_COUNT)[0]
+    return np.eye(1, WEIGHT_COUNT).ravel()
 
 
 def border_graph(cues: Cues, scores: Array, occlusion: Array) -> Graph:
@@ -23,7 +23,9 @@ def border_graph(cues: Cues, scores: Array, occlusion: Array) -> Graph:
     `scores` and `occlusion` are the network's (B,) log-odds.
     """
     length = np.log1p(cues.side_length[0::2]) - 3
-    unary = scores[:, None] * np.column_stack([np.ones(len(scores)), length, np.tanh(occlusion / 2)])
+    unary = scores[:, None] * np.column_stack(
+        [np.ones(len(scores)), length, np.tanh(occlusion / 2)]
+    )
 
     meeting, in_pair = _meeting_sides(cues), _paired_sides(cues)
     sides = np.concatenate([meeting, in_pair])

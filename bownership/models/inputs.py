@@ -23,7 +23,9 @@ class Inputs:
     cues: dict[str, Array]
     along_outline: csr_array  # stations from the stations before and after them
     station_means: csr_array  # sides from their stations
-    at_ends: csr_array  # ends from three parts: the side, and the sides that continue it and its twin
+    at_ends: (
+        csr_array  # ends from three parts: the side, and the sides that continue it and its twin
+    )
     end_sums: csr_array  # sides from their two ends
     region_means: csr_array  # regions from their sides
     side_regions: csr_array  # sides from their region
@@ -60,7 +62,9 @@ def prepare_inputs(
     stations = [len(cues.station_side) for cues in images]
     sides = [len(cues.side_region) for cues in images]
     regions = [int(cues.side_region.max()) + 1 for cues in images]
-    sizes = dict(zip(LEVELS, [stations, stations, [2 * n for n in sides], sides, regions], strict=True))
+    sizes = dict(
+        zip(LEVELS, [stations, stations, [2 * n for n in sides], sides, regions], strict=True)
+    )
     before, side = joined("station_before", stations), joined("station_side", sides)
     region, pair = joined("side_region", regions), joined("side_pair", sides)
     length = np.concatenate([cues.side_length for cues in images])
@@ -68,7 +72,9 @@ def prepare_inputs(
     follows = np.flatnonzero(before != after)
     after[before[follows]] = follows
     return Inputs(
-        cues={name: _standard_scores(images, scaling, hidden, name, sizes[name]) for name in LEVELS},
+        cues={
+            name: _standard_scores(images, scaling, hidden, name, sizes[name]) for name in LEVELS
+        },
         along_outline=_gather(np.column_stack([before, after]), len(before), 0.5),
         station_means=_means(side, np.ones(len(side)), sum(sides)),
         at_ends=_at_ends(joined("next_arm", sides)),

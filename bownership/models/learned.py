@@ -31,13 +31,16 @@ class LearnedModel(Model):
     crf: Array  # (2, weights) for WITH_PHOTO and MASK_ALONE
     knows_occlusion: bool  # whether its training data had borders that are no occlusion
     backbone_folder: str | Path | None = None
+    withheld: frozenset[str] = frozenset()  # groups of cues, to measure what they add
 
     def read(
         self, borders: Borders, photo: Image.Image | None, features: Features | None = None
     ) -> Reading:
         if self.kind == "deep" and features is None:
             if photo is None:
-                raise InputError("the deep model needs a photo; the fast model works from a mask alone")
+                raise InputError(
+                    "the deep model needs a photo; the fast model works from a mask alone"
+                )
             [features] = backbone.load_backbone(self.backbone_folder).features([photo])
         cues = measure_cues(borders, photo, features)
         scores, occlusion = self.score(cues)
@@ -51,16 +54,20 @@ class LearnedModel(Model):
         return Reading(potentials, sigmoid(occlusion) if self.knows_occlusion else None, reasons)
 
     def score(self, cues: Cues, hidden: Collection[str] = ()) -> tuple[Array, Array]:
-        """The networks' mean log-odds of ownership and of occlusion, without the `hidden` groups."""
-        inputs = prepare_inputs([cues], self.scaling, [hidden])
-        owner, occlusion = np.mean([run_network(weights, inputs) for weights in self.networks], axis=0)
+        """The networks' mean log-odds of ownership and of occlusion, without `hidden` groups."""
+        inputs = prepare_inputs([cues], self.scaling, [{*hidden, *self.withheld}])
+        owner, occlusion = np.mean(
+            [run_network(weights, inputs) for weights in self.networks], axis=0
+        )
         return owner.astype(float), occlusion.astype(float) * self.knows_occlusion
 
     def pack(self) -> tuple[dict[str, Any], dict[str, Array]]:
         settings = {"kind": self.kind, "size": asdict(self.size), "networks": len(self.networks)}
         arrays = {f"scaling/{level}/{group}": rows for (level, group), rows in self.scaling.items()}
         for number, weights in enumerate(self.networks):
-            arrays |= {f"network{number}/{name}": w.astype(np.float16) for name, w in weights.items()}
+            arrays |= {
+                f"network{number}/{name}": w.astype(np.float16) for name, w in weights.items()
+            }
         return settings | {"knows_occlusion": self.knows_occlusion}, arrays | {"crf": self.crf}
 
     @classmethod
@@ -77,9 +84,16 @@ class LearnedModel(Model):
         expected |= {"scaling/{}/{}".format(*key): (2, counts[key]) for key in keys}
         expected["crf"] = (2, border_graph.WEIGHT_COUNT)
         found = {name: values.shape for name, values in arrays.items()}
-        if found != expected or not numbers or any((rows[1] <= 0).any() for rows in scaling.values()):
+        if (
+            found != expected
+            or not numbers
+            or any((rows[1] <= 0).any() for rows in scaling.values())
+        ):
             raise ModelError(f"does not have the weights of a {kind} model")
-        networks = [{name: arrays[f"network{n}/{name}"].astype(np.float32) for name in shapes} for n in numbers]
+        networks = [
+            {name: arrays[f"network{n}/{name}"].astype(np.float32) for name in shapes}
+            for n in numbers
+        ]
         return cls(kind, size, scaling, networks, arrays["crf"], bool(settings["knows_occlusion"]))
 
 

@@ -16,6 +16,8 @@ from bownership.arrays import Array
 from bownership.cues.patches import DEPTH_UNITS
 from bownership.models.inputs import Inputs, Scaling, cue_count
 
+_CHANNEL_DROPOUT = 0.3
+
 Weights = dict[str, Array]
 
 
@@ -72,7 +74,9 @@ def run_network(
     def thin(values: Array) -> Array:
         if rng is None:
             return values
-        return values * ((rng.random(values.shape, np.float32) >= dropout) / np.float32(1 - dropout))
+        return values * (
+            (rng.random(values.shape, np.float32) >= dropout) / np.float32(1 - dropout)
+        )
 
     cues = inputs.cues
     narrow = weights["odd"].shape[1]
@@ -81,13 +85,22 @@ def run_network(
     station = station @ weights["station"]
     region = cues["region"] @ weights["region"]
     if inputs.patches is not None:
-        patch = thin(inputs.patches.values @ weights["patch"])
+        values = inputs.patches.values
+        if rng is not None:  # whole channels, so that no few of them can identify a photo
+            kept = rng.random((values.shape[1], 1)) >= _CHANNEL_DROPOUT
+            weights = {
+                **weights,
+                "patch": weights["patch"] * (kept / np.float32(1 - _CHANNEL_DROPOUT)),
+            }
+        patch = thin(values @ weights["patch"])
         near = _move(inputs.patches.at_stations, patch).reshape(len(cues["even"]), -1)
         station = station + near @ weights["patch.station"]
         region = region + _move(inputs.patches.over_regions, patch) @ weights["patch.region"]
 
     for name in _layers(weights, "station"):
-        around = anp.concatenate([station, _twins(station), _move(inputs.along_outline, station)], 1)
+        around = anp.concatenate(
+            [station, _twins(station), _move(inputs.along_outline, station)], 1
+        )
         station = station + _relu(around @ weights[f"{name}.mix"] + weights[f"{name}.bias"])
 
     side = thin(_move(inputs.station_means, station)) @ weights["pooled"]

@@ -38,4 +38,4 @@ def _orthogonalise(matrix: Array) -> Array:
     for _ in range(4):
         gram = matrix @ matrix.T
         matrix = 3.4445 * matrix + (-4.775 * gram + 2.0315 * (gram @ gram)) @ matrix
-    return matrix
+    return np.asarray(matrix)

@@ -62,7 +62,7 @@ class PaperModel(Model):
 
 
 def pair_graph(prior: Array, table: Array) -> Graph:
-    """Nodes `2p` and `2p + 1` are the regions of pair `p`, joined by an edge with both their cues."""
+    """Nodes `2p` and `2p + 1` are the regions of pair `p`, and their edge has the cues of both."""
     pairs = len(table)
     unary = np.zeros((2 * pairs, 2, 1))
     unary[:, FIGURE, 0] = prior.ravel()
@@ -75,7 +75,10 @@ def pair_graph(prior: Array, table: Array) -> Graph:
 
 
 def train_paper(
-    examples: Sequence[Example], seed: int = 0, jobs: int | None = None, progress: Progress = no_progress
+    examples: Sequence[Example],
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
 ) -> tuple[PaperModel, dict[Choices, float]]:
     """Also returns the cross-validated accuracy of each choice, from which the best was taken."""
     images = [found for found in run_all(_study, examples, jobs, progress, "Measuring") if found]
@@ -89,7 +92,9 @@ def train_paper(
     fold = np.repeat(rng.permutation(len(images)) % _FOLDS, [len(rows) for rows in used])
 
     def table(choices: Choices) -> Array:
-        return np.concatenate([m.table(choices)[rows] for (m, _), rows in zip(images, used, strict=True)])
+        return np.concatenate(
+            [m.table(choices)[rows] for (m, _), rows in zip(images, used, strict=True)]
+        )
 
     def fit(values: Array, rows: Array | slice) -> Array:
         return learn([pair_graph(prior[rows], values[rows])], [labels[rows].ravel()])

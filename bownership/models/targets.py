@@ -37,7 +37,9 @@ def find_targets(borders: Borders, labellings: Sequence[Labelling], complete: bo
     for labelling in labellings:
         sides = nearest_sides(borders, labelling)
         for total, rows in ((owned, labelling.occludes), (flat, ~labelling.occludes)):
-            total += np.minimum(np.bincount(sides[rows & (sides >= 0)], minlength=len(pixels)) / pixels, 1)
+            total += np.minimum(
+                np.bincount(sides[rows & (sides >= 0)], minlength=len(pixels)) / pixels, 1
+            )
     count = max(len(labellings), 1)
     with_owner, without = owned[0::2] + owned[1::2], flat[0::2] + flat[1::2]
     if complete:

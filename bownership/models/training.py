@@ -35,6 +35,7 @@ _SHARDS, _VIEWS_PER_SHARD = 2, 4  # fixed, so that the number of cores does not 
 _MOST_VIEWS_EACH = 32
 _CRF_PENALTY = 30.0
 _CRF_VIEWS = 4
+_LEAST_LABELLED = 0.35
 _MOST_CRF_IMAGES = 250
 
 
@@ -74,7 +75,9 @@ def train_learned(
     progress: Progress = no_progress,
 ) -> LearnedModel:
     """Train from scratch, or go on from `start`."""
-    return fit(study(examples, recipe.views, seed, jobs, progress), kind, recipe, start, seed, progress)
+    return fit(
+        study(examples, recipe.views, seed, jobs, progress), kind, recipe, start, seed, progress
+    )
 
 
 def study(
@@ -89,7 +92,11 @@ def study(
     if not found:
         raise InputError("no border has a label with an owner")
     return [
-        Studied(seen, example.weight, not example.taught and place % _HELD_OUT_EVERY == _HELD_OUT_EVERY - 1)
+        Studied(
+            seen,
+            example.weight,
+            not example.taught and place % _HELD_OUT_EVERY == _HELD_OUT_EVERY - 1,
+        )
         for place, (example, seen) in enumerate(found)
     ]
 
@@ -116,11 +123,13 @@ def fit(
         for step in range(recipe.steps):
             progress("Training", step, recipe.steps)
             if step == switch:
-                model = replace(model, crf=_fit_crf(model, [i for i in images if i.held_out]))
+                model = replace(model, crf=_fit_crf(model, [i for i in images if i.held_out], rng))
                 odds = np.array([image.weight * (1 + image.held_out) for image in images])
             rate = recipe.rate * min((step + 1) / 30, 1, (1 - step / recipe.steps) / 0.7)
             for optimiser in optimisers:
-                gradient = partial(_gradient, optimiser.weights, model.scaling, images, odds / odds.sum(), recipe)
+                gradient = partial(
+                    _gradient, optimiser.weights, model.scaling, images, odds / odds.sum(), recipe
+                )
                 parts = list(threads.map(gradient, rng.spawn(_SHARDS)))
                 optimiser.step({name: sum(part[name] for part in parts) for name in parts[0]}, rate)  # type: ignore[misc]
     progress("Training", recipe.steps, recipe.steps)
@@ -131,12 +140,16 @@ def fit(
 def _measure(task: tuple[Example, int, tuple[int, int]]) -> list[View]:
     example, count, seed = task
     lesson = example.read()
-    if lesson is None or not (lesson.targets.owner_weight.any() or lesson.targets.occlusion_weight.any()):
+    if lesson is None or not (
+        lesson.targets.owner_weight.any() or lesson.targets.occlusion_weight.any()
+    ):
         return []
     return make_views(lesson, count, np.random.default_rng(seed))
 
 
-def _untrained(images: Sequence[Studied], kind: str, recipe: Recipe, rng: np.random.Generator) -> LearnedModel:
+def _untrained(
+    images: Sequence[Studied], kind: str, recipe: Recipe, rng: np.random.Generator
+) -> LearnedModel:
     sample = rng.permutation(len(images))[:200]
     scaling = measure_scaling([images[index].views[0].cues for index in sample])
     shapes = weight_shapes(recipe.size, scaling, CHANNELS if kind == "deep" else 0)
@@ -155,14 +168,21 @@ def _gradient(
 ) -> Weights:
     chosen = [images[index].views for index in rng.choice(len(images), _VIEWS_PER_SHARD, p=odds)]
     views = [choices[rng.integers(len(choices))] for choices in chosen]
-    inputs = prepare_inputs([view.cues for view in views], scaling, [_hide(recipe, rng) for _ in views])
+    inputs = prepare_inputs(
+        [view.cues for view in views], scaling, [_hide(recipe, rng) for _ in views]
+    )
     # Between counting borders and counting their pixels, since both are scored.
     importance = np.concatenate([view.cues.side_length[0::2] for view in views]) ** 0.75 / 1000
     owner, owner_weight, occludes, occlusion_weight = np.hstack(
-        [[t.first_owns, t.owner_weight, t.occludes, t.occlusion_weight] for t in (v.targets for v in views)]
+        [
+            [t.first_owns, t.owner_weight, t.occludes, t.occlusion_weight]
+            for t in (v.targets for v in views)
+        ]
     )
     wanted = np.array([owner, occludes], np.float32)
-    shares = (np.array([owner_weight, recipe.occlusion_share * occlusion_weight]) * importance).astype(np.float32)
+    shares = (
+        np.array([owner_weight, recipe.occlusion_share * occlusion_weight]) * importance
+    ).astype(np.float32)
 
     def loss(weights: Weights) -> Array:
         scores = anp.stack(run_network(weights, inputs, recipe.dropout, rng))
@@ -177,14 +197,17 @@ def _hide(recipe: Recipe, rng: np.random.Generator) -> set[str]:
     return hidden | set(PHOTO_GROUPS) if rng.random() < recipe.hide_photo else hidden
 
 
-def _fit_crf(model: LearnedModel, held_out: Sequence[Studied]) -> Array:
+def _fit_crf(model: LearnedModel, held_out: Sequence[Studied], rng: np.random.Generator) -> Array:
     if not held_out:
         return model.crf
     held_out = held_out[:: 1 + len(held_out) // _MOST_CRF_IMAGES]
     lightest = min(image.weight for image in held_out)
     views = [v for i in held_out for v in i.views[: min(_CRF_VIEWS, round(i.weight / lightest))]]
+    # Drawn, so that a border on which labellers disagree counts as the toss-up that it is.
     labels = [
-        np.where((t.owner_weight > 0.2) & (abs(t.first_owns - 0.5) > 0.1), t.first_owns < 0.5, FREE)
+        np.where(
+            t.owner_weight > _LEAST_LABELLED, rng.random(len(t.first_owns)) >= t.first_owns, FREE
+        )
         for t in (view.targets for view in views)
     ]
     fitted = []

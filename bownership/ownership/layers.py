@@ -12,7 +12,9 @@ class Layers:
 
 
 def order_layers(
-    regions: Iterable[int], claims: Sequence[tuple[int, int]], certainty: Sequence[tuple[float, ...]]
+    regions: Iterable[int],
+    claims: Sequence[tuple[int, int]],
+    certainty: Sequence[tuple[float, ...]],
 ) -> Layers:
     """Each claim is (front, back). A cycle is broken at its least certain claim."""
     import networkx as nx  # slow to import, and labelling does not need it

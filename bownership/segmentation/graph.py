@@ -28,7 +28,9 @@ class RegionGraph:
         if not len(ranks):
             return self
         regions = np.arange(len(self))
-        target = np.where(cheapest <= ranks[-1], self.edges[order[cheapest]].sum(axis=1) - regions, regions)
+        target = np.where(
+            cheapest <= ranks[-1], self.edges[order[cheapest]].sum(axis=1) - regions, regions
+        )
         # Two regions that chose each other would chase each other for ever.
         target = np.where(target[target] == regions, np.minimum(target, regions), target)
         group = number_roots(target)
@@ -52,7 +54,7 @@ def sum_rows(group: Array, values: Array, count: int | None = None) -> Array:
 
 
 def pool_edges(ends: Array, values: Array) -> tuple[Array, Array]:
-    """One edge for each two different regions in the (N, 2) `ends`, with the total of its values."""
+    """One edge for each two different regions in the (N, 2) `ends`, with its values summed."""
     low, high = np.minimum(ends[:, 0], ends[:, 1]), np.maximum(ends[:, 0], ends[:, 1])
     rows = np.flatnonzero(low != high)
     keys, edge = np.unique(low[rows].astype(np.int64) << 32 | high[rows], return_inverse=True)

@@ -36,7 +36,9 @@ class Merger:
         return last
 
 
-def rounds(graph: RegionGraph, judge: Judge, fewest: int = 1, limit: float = np.inf) -> Iterator[RegionGraph]:
+def rounds(
+    graph: RegionGraph, judge: Judge, fewest: int = 1, limit: float = np.inf
+) -> Iterator[RegionGraph]:
     """The graph that `judge` sees in each round, and the last one."""
     while len(graph) > max(fewest, _QUICK_ROUNDS_UNTIL):
         graph = graph.merge(colour_cost(graph), min(len(graph) * 2 // 5, len(graph) - fewest))
@@ -55,7 +57,9 @@ def colour_cost(graph: RegionGraph) -> Array:
     first, second = graph.edges.T
     step = colour[first] - colour[second]
     strength = graph.edge_sums[:, 2:4].sum(axis=1) / graph.edge_sums[:, 0]
-    return np.asarray((np.sqrt(np.vecdot(step, step)) + strength) * np.sqrt(np.minimum(area[first], area[second])))
+    return np.asarray(
+        (np.sqrt(np.vecdot(step, step)) + strength) * np.sqrt(np.minimum(area[first], area[second]))
+    )
 
 
 def merge_cues(graph: RegionGraph) -> Array:
@@ -67,7 +71,10 @@ def merge_cues(graph: RegionGraph) -> Array:
     ends = graph.edges.ravel()
     perimeter = np.bincount(ends, np.repeat(length, 2), len(graph)).astype(np.float32)
     strength = along[:, 3]
-    usual = np.bincount(ends, np.repeat(strength * length, 2), len(graph)).astype(np.float32) / perimeter
+    usual = (
+        np.bincount(ends, np.repeat(strength * length, 2), len(graph)).astype(np.float32)
+        / perimeter
+    )
     spread = np.sqrt(np.maximum(means[:, pieces.SQUARES] - means[:, 3:6] ** 2, 0) + 1e-4)
     about = np.column_stack(
         [

@@ -4,9 +4,10 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from bownership.arrays import Array
+from bownership.cues.histograms import hue_bins
 from bownership.cues.patches import Features, interpolation
 from bownership.cues.picture import Picture, measure_picture, opponent_colours
-from bownership.segmentation.graph import RegionGraph, cracks, number_roots, pool_edges, sum_rows
+from bownership.segmentation.graph import RegionGraph, cracks, number_roots, pool_edges
 
 # Columns of a region's sums. A backbone's features follow the histograms.
 AREA, PLACE, MEANS, SQUARES, FRAME = 0, slice(1, 3), slice(3, 11), slice(11, 14), 14
@@ -75,7 +76,9 @@ def _half_edges(picture: Picture) -> Array:
 
 
 def _coarse_edges(photo: Image.Image, picture: Picture) -> Array:
-    maps = np.vstack([picture.colour, picture.energy / 4, [picture.grain.real / 4, picture.grain.imag / 4]])
+    maps = np.vstack(
+        [picture.colour, picture.energy / 4, [picture.grain.real / 4, picture.grain.imag / 4]]
+    )
     found = []
     for reach in (2, 4):
         squares = _squared_gradient(_smooth(maps, reach))
@@ -86,7 +89,7 @@ def _coarse_edges(photo: Image.Image, picture: Picture) -> Array:
 
 
 def _basins(height: Array) -> Array:
-    """Each pixel runs down to its lowest neighbour. Those that end in the same pit are one basin."""
+    """Each pixel runs down to its lowest neighbour. Those that end in one pit are a basin."""
     rows, columns = height.shape
     # Packing the pixel's index under its height lets one minimum find both, and drains flat areas.
     index = np.arange(height.size, dtype=np.int32).reshape(height.shape)
@@ -101,7 +104,7 @@ def _basins(height: Array) -> Array:
 
 
 def _region_sums(labels: Array, count: int, picture: Picture) -> Array:
-    """Totals over every second pixel each way, and over each basin's first pixel so none is empty."""
+    """Totals over every second pixel each way, and one pixel of each basin that those miss."""
     rows, columns = labels.shape
     sampled = np.zeros(labels.shape, bool)
     sampled[::2, ::2] = True
@@ -110,26 +113,41 @@ def _region_sums(labels: Array, count: int, picture: Picture) -> Array:
     sampled.flat[first[np.bincount(labels[::2, ::2].ravel(), minlength=count) == 0]] = True
     pixels = np.flatnonzero(sampled)
     (y, x), region = np.divmod(pixels, columns), labels.ravel()[pixels]
-    colour = opponent_colours(picture.half.reshape(-1, 3).take(y // 2 * picture.half.shape[1] + x // 2, axis=0))
+    colour = opponent_colours(
+        picture.half.reshape(-1, 3).take(y // 2 * picture.half.shape[1] + x // 2, axis=0)
+    )
     cell = y // 4 * picture.grain.shape[1] + x // 4
     energy, grain = picture.energy.reshape(3, -1).take(cell, axis=1), picture.grain.take(cell)
     on_frame = (x == 0) | (y == 0) | (x >= columns - 2) | (y >= rows - 2)
-    values = [np.ones(len(x)), x / columns, y / rows, *colour, *energy, grain.real, grain.imag, *colour**2, on_frame]
-    hue = np.clip(np.arcsinh(12 * colour[1:] / (colour[0] + 0.3)) * 0.8 + 2.5, 0, 4).astype(np.intp)
+    values = [
+        np.ones(len(x)),
+        x / columns,
+        y / rows,
+        *colour,
+        *energy,
+        grain.real,
+        grain.imag,
+        *colour**2,
+        on_frame,
+    ]
     bins = [
         np.minimum(11, 12 * colour[0]).astype(np.intp),
-        5 * hue[0] + hue[1],
+        hue_bins(colour),
         np.clip(2 * energy[1] + 0.6, 0, 7).astype(np.intp),
     ]
     histograms = [
-        np.bincount(region * (width := part.stop - part.start) + found, minlength=count * width).reshape(count, -1)
+        np.bincount(
+            region * (width := part.stop - part.start) + found, minlength=count * width
+        ).reshape(count, -1)
         for part, found in zip(HISTOGRAMS, bins, strict=True)
     ]
     totals = np.array([np.bincount(region, row, count) for row in values]).T
     return np.hstack([totals, *histograms], dtype=np.float32, casting="unsafe")
 
 
-def _add_backbone(features: Features, sums: Array, edges: Array, edge_sums: Array) -> tuple[Array, Array]:
+def _add_backbone(
+    features: Features, sums: Array, edges: Array, edge_sums: Array
+) -> tuple[Array, Array]:
     """Each basin's features, and how fast they change across each edge."""
     tokens = features.grid.reshape(-1, BACKBONE_LAYERS, features.grid.shape[-1] // BACKBONE_LAYERS)
     tokens = (tokens - tokens.mean(axis=0, dtype=np.float32)).astype(np.float32)
@@ -139,8 +157,12 @@ def _add_backbone(features: Features, sums: Array, edges: Array, edge_sums: Arra
     tokens = tokens.reshape(len(tokens), -1)
     x, y = (sums[:, PLACE] / sums[:, AREA, None]).T
     at_basins = interpolation(features, x, y) @ tokens
-    change = (at_basins[edges[:, 0]] - at_basins[edges[:, 1]]).reshape(len(edges), BACKBONE_LAYERS, _BACKBONE_WIDTH)
+    change = (at_basins[edges[:, 0]] - at_basins[edges[:, 1]]).reshape(
+        len(edges), BACKBONE_LAYERS, _BACKBONE_WIDTH
+    )
     rows, columns, _ = features.grid.shape
     apart = np.hypot(np.diff(x[edges]) * columns, np.diff(y[edges]) * rows) + 0.1
     rate = np.sqrt(np.vecdot(change, change)) / apart * edge_sums[:, :1]
-    return np.hstack([sums, at_basins * sums[:, AREA, None]]), np.hstack([edge_sums, rate], dtype=np.float32)
+    return np.hstack([sums, at_basins * sums[:, AREA, None]]), np.hstack(
+        [edge_sums, rate], dtype=np.float32
+    )

@@ -27,7 +27,9 @@ def merge_levels(photo: Image.Image) -> tuple[Array, list[Level]]:
     """The superpixels of a photo, and their grouping under each threshold that changes it."""
     labels, graph = superpixel_graph(photo)
     grey = np.asarray(photo.convert("L")).ravel()
-    counts = np.bincount(labels.ravel() * _GREYS + grey, minlength=len(graph) * _GREYS).reshape(-1, _GREYS)
+    counts = np.bincount(labels.ravel() * _GREYS + grey, minlength=len(graph) * _GREYS).reshape(
+        -1, _GREYS
+    )
     levels: list[Level] = []
     for threshold in THRESHOLDS:
         graph = merge_by_colour(graph, limit=float(threshold))
@@ -44,7 +46,9 @@ def superpixel_graph(photo: Image.Image) -> tuple[Array, RegionGraph]:
     labels = slic(np.asarray(photo), SUPERPIXELS, compactness=10, start_label=0)
     sums = sum_rows(labels.ravel(), np.column_stack([np.ones(labels.size), lab.reshape(-1, 3)]))
     ends = labels.ravel()[cracks(labels)]
-    return labels, RegionGraph(np.arange(len(sums)), sums, *pool_edges(ends, np.ones((len(ends), 1))))
+    return labels, RegionGraph(
+        np.arange(len(sums)), sums, *pool_edges(ends, np.ones((len(ends), 1)))
+    )
 
 
 def merge_by_colour(graph: RegionGraph, fewest: int = 1, limit: float = np.inf) -> RegionGraph:

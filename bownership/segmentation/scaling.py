@@ -29,4 +29,6 @@ def _round_steps(resized: Array, labels: Array) -> None:
         row, column = np.nonzero((first == second) & (second == third) & (cell != first))
         y = np.ceil((row + 1) * height / rows - 0.5).astype(int)[:, None]
         x = np.ceil((column + 1) * width / columns - 0.5).astype(int)[:, None]
-        resized[y + dy if odd & 2 else y - 1 - dy, x + dx if odd & 1 else x - 1 - dx] = first[row, column, None]
+        resized[y + dy if odd & 2 else y - 1 - dy, x + dx if odd & 1 else x - 1 - dx] = first[
+            row, column, None
+        ]

@@ -72,7 +72,7 @@ def _read_hdf5(path: Path) -> tuple[list[Array], dict[str, Array]]:
         return np.asarray(stored).T  # MATLAB stores columns first
 
     with h5py.File(path) as file:
-        cells = np.ravel(file["groundTruth"]) if "groundTruth" in file else []
+        cells: Any = np.ravel(file["groundTruth"]) if "groundTruth" in file else []
         people = [matrix(file[cell]["Segmentation"]) for cell in cells]
         return people, {name: matrix(item) for name, item in file.items() if _is_matrix(item)}
 

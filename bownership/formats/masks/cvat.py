@@ -38,7 +38,10 @@ def _read_image(image: Element) -> RegionMap:
         groups.setdefault((shape.get("label"), group) if group else index, []).append(shape)
     if not groups and image.find("box") is not None:
         raise InputError(f"has only boxes for {image.get('name')}, and borders need outlines")
-    stated = [parts[0].findtext(f"attribute[@name='{ID_ATTRIBUTE}']", "").strip() for parts in groups.values()]
+    stated = [
+        parts[0].findtext(f"attribute[@name='{ID_ATTRIBUTE}']", "").strip()
+        for parts in groups.values()
+    ]
     taken = {int(text) for text in stated if text}
     unused = (number for number in count(1) if number not in taken)
     objects: dict[int, list[Element]] = {}
@@ -83,8 +86,16 @@ def encode(mask: Array, front_first: Sequence[int], names: Mapping[int, str], ph
         left, top, inside = regions.cut_out(region)
         edges = np.flatnonzero(np.diff(inside.ravel(), prepend=False))
         runs = ", ".join(map(str, np.diff(edges, prepend=0, append=inside.size)))
-        place = {"left": left, "top": top, "width": inside.shape[1], "height": len(inside), "z_order": z}
-        shape = SubElement(image, "mask", label=labels[region], source="auto", occluded="0", rle=runs)
+        place = {
+            "left": left,
+            "top": top,
+            "width": inside.shape[1],
+            "height": len(inside),
+            "z_order": z,
+        }
+        shape = SubElement(
+            image, "mask", label=labels[region], source="auto", occluded="0", rle=runs
+        )
         shape.attrib.update({name: str(value) for name, value in place.items()})
         SubElement(shape, "attribute", name=ID_ATTRIBUTE).text = str(region)
     indent(root)

@@ -108,7 +108,9 @@ def mask_stamp(path: Path) -> str | None:
     image = open_image(path)[0]
     stamp, _, digest = str(image.info.get(_STAMP, "")).partition(" ")
     if len(image.getbands()) > 1 or digest != find_regions(np.asarray(image)).digest():
-        raise OutputError(f"{path}: was drawn or edited elsewhere; move it, or choose another output")
+        raise OutputError(
+            f"{path}: was drawn or edited elsewhere; move it, or choose another output"
+        )
     return stamp
 
 

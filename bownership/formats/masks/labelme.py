@@ -19,12 +19,14 @@ _PEN_RADIUS = 5  # LabelMe's own export gives lines and points this size
 def from_document(document: dict[str, Any], photo_size: Size | None) -> RegionMap:
     """Shapes with the same label and group are one object. Objects are numbered from 1."""
     stated = document.get("imageWidth"), document.get("imageHeight")
-    size = checked_size(*(stated if all(stated) else photo_size or stated))  # type: ignore[arg-type]
+    size = checked_size(*(stated if all(stated) else photo_size or stated))
     objects: dict[object, list[dict[str, Any]]] = {}
     for index, shape in enumerate(document["shapes"]):
         if shape["label"] != "__ignore__":
             group = shape.get("group_id")
-            objects.setdefault(index if group is None else (shape["label"], group), []).append(shape)
+            objects.setdefault(index if group is None else (shape["label"], group), []).append(
+                shape
+            )
     numbered = dict(enumerate(objects.values(), 1))
     pieces = (
         [piece for shape in parts for piece in _pieces(number, shape, size)]
@@ -49,7 +51,9 @@ def _pieces(region: int, shape: dict[str, Any], size: Size) -> list[Piece]:
             outlines = [shapes.ellipse_points(point, _PEN_RADIUS, _PEN_RADIUS) for point in path]
         case "line" | "linestrip":
             aside = 1j * _PEN_RADIUS * np.exp(1j * np.angle(np.diff(path)))
-            strips = np.array([path[:-1] + aside, path[1:] + aside, path[1:] - aside, path[:-1] - aside])
+            strips = np.array(
+                [path[:-1] + aside, path[1:] + aside, path[1:] - aside, path[:-1] - aside]
+            )
             outlines = [np.column_stack([strip.real, strip.imag]) for strip in strips.T]
         case "mask":
             image = Image.open(io.BytesIO(base64.b64decode(shape["mask"])))

@@ -12,12 +12,20 @@ from PIL import Image
 
 from bownership.arrays import Array
 from bownership.errors import InputError
-from bownership.formats.files import file_digest, name_key, read_json, reading, same_file, visible_entries
+from bownership.formats.files import (
+    file_digest,
+    name_key,
+    read_json,
+    reading,
+    same_file,
+    visible_entries,
+)
 from bownership.formats.images import IMAGE_SUFFIXES
 from bownership.formats.masks import bsds, coco, label_image, labelme, sam, yolo
 from bownership.formats.masks.region_map import Entry, RegionMap, Size
 
-MaskInput = str | Path | Image.Image | Array | Sequence[Any]
+MaskValue = Image.Image | Array | Sequence[Any]
+MaskInput = str | Path | MaskValue
 # In the order of preference, where several files have a photo's name.
 _LOSSLESS_KINDS = (".png", ".tif", ".tiff", ".npy", ".seg", ".mat", ".json", ".xml", ".txt", "/")
 _MASK_KINDS = (*_LOSSLESS_KINDS, *sorted(IMAGE_SUFFIXES - set(_LOSSLESS_KINDS)))
@@ -65,7 +73,10 @@ class Collection:
             return self.entries[0]
 
         def agreement(entry: Entry) -> list[bool]:
-            theirs, ours = PureWindowsPath(entry.photo_name).parts[::-1], photo.absolute().parts[::-1]
+            theirs, ours = (
+                PureWindowsPath(entry.photo_name).parts[::-1],
+                photo.absolute().parts[::-1],
+            )
             return [_loose(a) == _loose(b) for a, b in zip(theirs, ours, strict=False)]
 
         found = sorted(self._by_stem.get(_loose(photo.stem), []), key=agreement, reverse=True)
@@ -81,7 +92,9 @@ class MaskFolder:
 
     def __init__(self, folder: Path) -> None:
         self.by_name: dict[str, list[Path]] = {}
-        kinds = {path: "/" if path.is_dir() else path.suffix.lower() for path in visible_entries(folder)}
+        kinds = {
+            path: "/" if path.is_dir() else path.suffix.lower() for path in visible_entries(folder)
+        }
         for kind in _MASK_KINDS:
             for path in (path for path in kinds if kinds[path] == kind):
                 name = name_key(path.name if kind == "/" else path.stem)
@@ -114,7 +127,7 @@ def open_collection(path: Path) -> Collection:
         return found
 
 
-def from_value(value: Image.Image | Array | Sequence[Any]) -> RegionMap:
+def from_value(value: MaskValue) -> RegionMap:
     """A mask that is already in memory."""
     try:
         if isinstance(value, Image.Image):

@@ -23,7 +23,10 @@ def read_yolo(path: Path, size: Size | None) -> RegionMap:
         points = np.reshape(values[: len(values) // 2 * 2], (-1, 2))  # a last odd value is a score
         if not (np.abs(points - 0.5) < 1).all():
             raise InputError(f"object {number} has coordinates outside 0 to 1")
-        names[number], outlines[number] = classes.get(int(kind), f"class-{int(kind)}"), points * size
+        names[number], outlines[number] = (
+            classes.get(int(kind), f"class-{int(kind)}"),
+            points * size,
+        )
     return from_objects((shapes.polygon(n, xy, size) for n, xy in outlines.items()), size, names)
 
 

@@ -1,0 +1,55 @@
+"""The `quality` commands."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from bownership.cli import common
+from bownership.cli.common import output_option, say
+
+app = common.new_group("Measure picture quality against a reference, or by source.")
+
+
+@app.command()
+def compare(
+    reference: Annotated[Path, typer.Argument(help="The original.")],
+    images: Annotated[list[Path], typer.Argument(help="Versions of it, at the same size.")],
+    as_json: common.JsonOption = False,
+) -> None:
+    """Measure how images differ from a reference."""
+    from bownership import quality
+    from bownership.formats.images import read_photo
+    from bownership.formats.tables import aligned
+
+    original = read_photo(reference).image
+    found = [(str(image), quality.compare(original, image)) for image in images]
+    if as_json:
+        print(json.dumps([{"image": image, **measures} for image, measures in found]))
+        return
+    rows = [
+        [image, *("inf" if v is None else f"{v:.{3 if v < 100 else 1}f}" for v in m.values())]
+        for image, m in found
+    ]
+    say(aligned([["image", *(name.removesuffix("_error") for name in found[0][1])], *rows]))
+
+
+@app.command("map")
+def map_sources(
+    folder: Annotated[Path, typer.Argument(help="A folder with a subfolder for each source.")],
+    output: Annotated[Path, output_option("The folder for the page.")],
+    jobs: common.JobsOption = None,
+) -> None:
+    """Show how sources, such as cameras or codecs, differ."""
+    from bownership.formats.tables import aligned
+    from bownership.quality.source_map import separation_rows, write_source_map
+
+    with common.progress_line() as progress:
+        found = write_source_map(folder, output, jobs, progress)
+    say(
+        aligned(separation_rows(found))
+        if found
+        else "No two sources have a picture of the same name."
+    )
+    say(f"Wrote {output / 'index.html'}")

@@ -1,0 +1,74 @@
+"""Answers questions from an index."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from bownership.arrays import Array
+from bownership.errors import InputError
+from bownership.formats.files import same_file
+from bownership.formats.images import PhotoInput, read_photo
+from bownership.formats.inputs import read_scene
+from bownership.formats.masks.sources import MaskInput
+from bownership.search.choices import method_for
+from bownership.search.duplicates import near_duplicates
+from bownership.search.indexing import DRAFT_SIDE
+from bownership.search.method import Description, best_rows
+from bownership.search.store import open_store
+
+
+@dataclass(frozen=True)
+class Match:
+    path: Path
+    score: float
+
+
+class Index:
+    """An index file, loaded for any number of queries."""
+
+    def __init__(self, path: str | Path, backbone: str | Path | None = None) -> None:
+        self.path = Path(path)
+        with open_store(self.path) as store:
+            settings, self._names = store.settings(), store.paths()
+            if not settings or not self._names:
+                raise InputError("has no photos; run bownership index again")
+            self.method = method_for(settings, Path(backbone) if backbone else None)
+            self.folder = Path(os.path.normpath(self.path.parent.resolve() / settings["folder"]))
+            # They are missing only if indexing was stopped.
+            self._tables = store.prepared() or self.method.prepare(store.vectors())
+            if len(self._tables["vectors"]) != len(self._names):
+                raise InputError("is damaged; delete it, and index the folder again")
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def search(
+        self, photo: PhotoInput, top: int = 10, mask: MaskInput | None = None
+    ) -> list[Match]:
+        """The most similar photos, best first. A query's own file is left out."""
+        picture = read_photo(photo, DRAFT_SIDE)
+        query = self.method.describe(
+            picture.image, None if mask is None else read_scene(photo, mask).mask
+        )
+        return [
+            match for match in self.rank(query, top + 1) if not same_file(match.path, picture.path)
+        ][:top]
+
+    def rank(self, query: Description, top: int) -> list[Match]:
+        scores = self.method.score(query, self._tables, self._details, top)
+        return [
+            Match(self._file(row), round(float(scores[row]), 4)) for row in best_rows(scores, top)
+        ]
+
+    def duplicates(self) -> list[list[Path]]:
+        """Groups of photos that are copies of each other: resized, recoded, mirrored or trimmed."""
+        with open_store(self.path) as store:
+            thumbnails = store.thumbnails()
+        return [[self._file(row) for row in group] for group in near_duplicates(thumbnails)]
+
+    def _details(self, rows: Array) -> list[Array]:
+        with open_store(self.path) as store:
+            return [store.detail(self._names[row]) for row in rows]
+
+    def _file(self, row: int) -> Path:
+        return self.folder / os.fsdecode(self._names[row])

@@ -1,0 +1,161 @@
+"""Prints the tables of docs/results.md.
+
+Usage: python scripts/measure_models.py DATA [PART...]
+"""
+
+import sys
+import tempfile
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+import bownership
+from bownership.cues.tables import MASK_GROUPS, PHOTO_GROUPS
+from bownership.evaluation.degrading import degrade
+from bownership.evaluation.judging import PRIOR, judge_folders, without_photo
+from bownership.evaluation.summary import figures
+from bownership.formats.data_folder import list_labelled, write_sample
+from bownership.formats.truth_map import read_truth_map
+from bownership.geometry.borders import trace_borders
+from bownership.labels import nearest_sides
+from bownership.models.border_graph import trusting_weights
+
+
+def show(*cells):
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def tests(data):
+    return [data / name / "test" for name in ("berkeley", "nyu")]
+
+
+def judge(folders, model, **options):
+    return judge_folders(folders, {"model": bownership.load_model(model)}, **options)
+
+
+def both(judged, name="model"):
+    found = figures(judged, name)
+    return f"{100 * found['pixel_accuracy']:.1f} / {100 * found['border_accuracy']:.1f}"
+
+
+def with_intervals(found):
+    return " / ".join(
+        "{:.1f} ({:.1f}-{:.1f})".format(
+            *100 * np.array([found[f"{m}_accuracy"], *found[f"{m}_interval"]])
+        )
+        for m in ("pixel", "border")
+    )
+
+
+def accuracy(data):
+    for title, model, alter in [
+        ("deep", "deep", None),
+        ("fast", "fast", None),
+        ("fast, mask alone", "fast", without_photo),
+        ("paper", "paper", None),
+    ]:
+        berkeley, nyu = (
+            judge([f], model, alter=alter, complete="berkeley" in f.parts) for f in tests(data)
+        )
+        for name in ["model", PRIOR][: 1 + (model == "paper")]:
+            found = [figures(judged, name) for judged in (berkeley, nyu)]
+            scenes = ([i for i in berkeley + nyu if i.scene == s] for s in ("indoor", "outdoor"))
+            extras = [str(f.get("calibration_error")) for f in found] + [
+                str(found[0].get("occlusion_auc"))
+            ]
+            show(
+                title if name == "model" else name,
+                *map(with_intervals, found),
+                *(both(s, name) for s in scenes),
+                *extras,
+            )
+
+
+def ablations(data):
+    """The shipped model with some cues withheld, as they sometimes are in training."""
+    fast = bownership.load_model("fast")
+    variants = {"nothing": fast, "the CRF": replace(fast, crf=np.tile(trusting_weights(), (2, 1)))}
+    for group in (*MASK_GROUPS, *PHOTO_GROUPS):
+        variants[group] = replace(fast, withheld=frozenset([group]))
+    judged = [judge_folders([folder], variants) for folder in tests(data)]
+    for name in variants:
+        show(name, *(both(images, name) for images in judged))
+
+
+def changed_copy(source, target, change):
+    for sample in list_labelled(source):
+        photo = target / f"{sample.name}.bmp"
+        change(Image.open(sample.photo), Image.Resampling.BICUBIC).save(photo)
+        mask, *truths = (
+            np.asarray(change(Image.open(p), Image.Resampling.NEAREST))
+            for p in (sample.mask.path, *sample.truth_maps)
+        )
+        write_sample(target, sample.name, photo, mask, truths)
+        photo.unlink()
+
+
+def robustness(data):
+    changes = {
+        "mirrored": lambda image, _: image.transpose(Image.Transpose.FLIP_LEFT_RIGHT),
+        "enlarged four times": lambda image, how: image.resize(
+            (4 * image.width, 4 * image.height), how
+        ),
+    }
+    source, models = tests(data)[0], ("fast", "deep")
+    for name, change in changes.items():
+        with tempfile.TemporaryDirectory() as folder:
+            changed_copy(source, Path(folder), change)
+            show(name, *(both(judge([Path(folder)], model)) for model in models))
+    show(
+        "JPEG quality 30",
+        *(both(judge([source], m, alter=partial(degrade, "jpeg", 30))) for m in models),
+    )
+    counts = np.zeros((len(models), 2))
+    for sample in list_labelled(source):
+        mask = np.asarray(Image.open(sample.mask.path))
+        edge = np.zeros(mask.shape, bool)
+        for differs, view in (
+            (mask[1:] != mask[:-1], edge),
+            ((mask[:, 1:] != mask[:, :-1]).T, edge.T),
+        ):
+            view[1:] |= differs
+            view[:-1] |= differs
+        for row, model in zip(counts, models, strict=True):
+            result = bownership.label(sample.photo, np.where(edge, 0, mask), model)
+            in_front = np.ravel(
+                [[b.owner == region for region in b.regions] for b in result.borders]
+            )
+            for truth in sample.truth_maps:
+                sides = nearest_sides(trace_borders(result.mask), read_truth_map(truth, mask))
+                row += np.sum(in_front[sides] & (sides >= 0)), len(sides)
+    show("a void band of 2 pixels", *(f"{100 * right / total:.1f}" for right, total in counts))
+
+
+def adapting(data):
+    """Train on Berkeley alone, and then on 20 images of NYU."""
+    samples = list_labelled(data / "nyu/train")
+    outdoor = bownership.train(data / "berkeley/train")
+    with tempfile.TemporaryDirectory() as folder:
+        for sample in samples[:: len(samples) // 20][:20]:
+            mask, *truths = (
+                np.asarray(Image.open(p)) for p in (sample.mask.path, *sample.truth_maps)
+            )
+            write_sample(Path(folder), sample.name, sample.photo, mask, truths)
+        models = {
+            "Berkeley alone": outdoor,
+            "20 of NYU alone": bownership.train(folder),
+            "Berkeley, then 20 of NYU": bownership.train(folder, start=outdoor),
+        }
+    judged = [judge_folders([folder], models) for folder in tests(data)]
+    for name in models:
+        show(name, *(both(images, name) for images in judged))
+
+
+if __name__ == "__main__":
+    for part in (accuracy, ablations, robustness, adapting):
+        if part.__name__ in (sys.argv[2:] or [part.__name__]):
+            print(part.__name__)
+            part(Path(sys.argv[1]))

@@ -1,0 +1,123 @@
+"""Remakes the shipped `deep` and `fast` models. Needs the deep extra.
+
+Usage: python scripts/train_models.py DATA CACHE deep|fast
+
+DATA has berkeley/train, nyu/train and bsds500. CACHE keeps the backbone's features and the teacher.
+
+The teacher is a deep model that has seen only the given labels. It labels what they leave out:
+people's segmentations of the BSDS500 photos, and the borders in NYU where depth does not jump.
+"""
+
+import sys
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+from backbone_cache import cached_features
+from segmentation_measures import bsds_images
+from synthetic_scenes import synthetic_lesson
+
+from bownership import load_model, save_model, segment
+from bownership.api.models import SHIPPED
+from bownership.api.training import read_lesson
+from bownership.arrays import sigmoid
+from bownership.cues.tables import measure_cues
+from bownership.formats.data_folder import list_labelled
+from bownership.formats.images import read_photo
+from bownership.geometry.borders import trace_borders
+from bownership.models.base import Example, Lesson
+from bownership.models.network import Size
+from bownership.models.targets import Targets
+from bownership.models.training import Recipe, train_learned
+
+DEEP_SIZE = Size(station_layers=1, side_layers=2, patch_width=32)
+RECIPES = {
+    "teacher": Recipe(steps=600, views=4000, networks=3, size=DEEP_SIZE),
+    "deep": Recipe(steps=1200, views=7000, networks=4, size=DEEP_SIZE),
+    "fast": Recipe(steps=3000, views=20000, networks=2, hide_photo=0.35, decay=0.15),
+}
+# How often Berkeley, NYU, BSDS500 and synthetic scenes are drawn.
+SHARES = {
+    "teacher": (0.4, 0.6, 0, 0),
+    "deep": (0.22, 0.5, 0.28, 0),
+    "fast": (0.12, 0.38, 0.44, 0.06),
+}
+TAUGHT_NYU_WEIGHT = 0.3
+SYNTHETIC_SCENES = 1200
+
+
+@cache
+def teacher(folder):
+    return load_model(folder / "teacher.npz")
+
+
+def opinion(borders, photo, features, folder):
+    owner, occludes = sigmoid(
+        np.array(teacher(folder).score(measure_cues(borders, photo, features)))
+    )
+    return Targets(owner, occludes, occludes, np.ones(len(borders)))
+
+
+def labelled_lesson(sample, is_berkeley, stage, folder):
+    if (lesson := read_lesson(sample, complete=is_berkeley)) is None:
+        return None
+    features, known = cached_features(sample.photo, folder), lesson.targets
+    if stage != "teacher" and not is_berkeley:
+        taught = opinion(lesson.borders, lesson.photo, features, folder)
+        extra = TAUGHT_NYU_WEIGHT * (1 - known.owner_weight) * taught.owner_weight
+        total = known.owner_weight + extra
+        owner = (known.first_owns * known.owner_weight + taught.first_owns * extra) / (total + 1e-9)
+        known = replace(known, first_owns=owner, owner_weight=total)
+    return replace(lesson, targets=known, features=None if stage == "fast" else features)
+
+
+def taught_lesson(path, mask, stage, folder):
+    """Without a `mask`, our own segmenter's is used, as it is for users who bring none."""
+    photo, features = read_photo(path).image, cached_features(path, folder)
+    borders = trace_borders(segment(photo) if mask is None else mask)
+    if not len(borders):
+        return None
+    return Lesson(
+        borders,
+        photo,
+        opinion(borders, photo, features, folder),
+        None if stage == "fast" else features,
+    )
+
+
+def train(data, folder, stage):
+    berkeley, nyu = (list_labelled(data / name / "train") for name in ("berkeley", "nyu"))
+    bsds = [image for part in ("val", "test") for image in bsds_images(data / "bsds500" / part)]
+    for photo in [*(sample.photo for sample in berkeley + nyu), *(photo for photo, _ in bsds)]:
+        cached_features(photo, folder)
+    readers = [
+        [partial(labelled_lesson, sample, True, stage, folder) for sample in berkeley],
+        [partial(labelled_lesson, sample, False, stage, folder) for sample in nyu],
+        [
+            partial(taught_lesson, path, mask, stage, folder)
+            for path, masks in bsds
+            for mask in [*masks, None]
+        ],
+        [partial(synthetic_lesson, seed) for seed in range(SYNTHETIC_SCENES)],
+    ]
+    examples = [
+        Example(read, share / len(group), taught=place >= 2)
+        for place, (group, share) in enumerate(zip(readers, SHARES[stage], strict=True))
+        for read in group * (share > 0)
+    ]
+    # One process for the deep models, whose views then share the features on disk.
+    kind, jobs = ("fast", None) if stage == "fast" else ("deep", 1)
+    return train_learned(examples, kind, RECIPES[stage], jobs=jobs, progress=report)
+
+
+def report(stage, done, total):
+    if done % 200 == 0:
+        print(stage, done, "of", total, flush=True)
+
+
+if __name__ == "__main__":
+    data, folder, kind = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3]
+    if not (folder / "teacher.npz").exists():
+        save_model(train(data, folder, "teacher"), folder / "teacher.npz")
+    save_model(train(data, folder, kind), SHIPPED / f"{kind}.npz")

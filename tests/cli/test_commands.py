@@ -1,0 +1,112 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import bownership
+from tests.helpers import MASK, PHOTO, claims, pixels
+
+
+def test_the_demo_is_enough_to_train_and_evaluate(cli, tmp_path):
+    assert "saucer 3 is in front of table 2" in cli("demo").out
+    assert pixels(tmp_path / "bownership-demo/coffee.overlay.png").shape[1] == 960
+    cli("train", "bownership-demo", "-o", "mine.npz", "--kind", "paper")
+    assert "outdoor" in cli("evaluate", "bownership-demo", "--model", "mine.npz").out
+    cli("demo")
+
+
+def test_label_writes_a_result_and_an_overlay(cli, tmp_path):
+    done = cli("label", PHOTO, "--mask", MASK, "--overlay", "a.jpg", "--explain")
+    assert done.out.startswith("6 regions, ")
+    result = bownership.load(tmp_path / "coffee.ownership.json")
+    assert (3, 2) in claims(result)
+    assert result.junctions
+    assert pixels(tmp_path / "a.jpg").shape[1] == 960
+
+
+def test_a_photo_alone_is_segmented_and_its_mask_saved(cli, tmp_path):
+    cli("label", PHOTO, "-o", "out/a.json")
+    assert claims(bownership.label(PHOTO, tmp_path / "out/a.mask.png")) == claims(
+        bownership.load(tmp_path / "out/a.json")
+    )
+    cli("label", PHOTO, "-o", "out/a.json")
+    shutil.copy(MASK, tmp_path / "out/a.mask.png")
+    assert "drawn or edited elsewhere" in cli.fails("label", PHOTO, "-o", "out/a.json")
+
+
+@pytest.mark.parametrize("which", ["photo.jpg", "mask.png"])
+@pytest.mark.parametrize(
+    ("keep", "cause"), [(None, "no such file"), (0, "empty"), (5, "cut off"), (900, "cut off")]
+)
+def test_a_bad_file_gets_one_line_and_spoils_no_output(cli, tmp_path, which, keep, cause):
+    for name, source in (("photo.jpg", PHOTO), ("mask.png", MASK)):
+        if name != which or keep is not None:
+            (tmp_path / name).write_bytes(source.read_bytes()[: keep if name == which else None])
+    (tmp_path / "out.json").write_text("earlier")
+    line = cli.fails("label", "photo.jpg", "--mask", "mask.png", "-o", "out.json")
+    assert line.startswith(f"error: {which}: ")
+    assert cause in line
+    assert (tmp_path / "out.json").read_text() == "earlier"
+
+
+def test_a_mask_that_does_not_fit_names_both_files(cli):
+    line = cli.fails("label", PHOTO, "--mask", MASK.with_stem("camera"))
+    assert all(part in line for part in ("camera.png", "coffee.jpg", "512 x 512", "600 x 400"))
+
+
+def test_label_replaces_neither_inputs_nor_a_persons_work(cli, folder):
+    photo, labels = folder / "images/coffee.jpg", folder / "annotations/coffee.json"
+    before = photo.read_bytes(), labels.read_bytes()
+    assert "is an input" in cli.fails("label", photo, "--mask", MASK, "--overlay", photo)
+    assert "a person's labels" in cli.fails("label", photo, "--mask", MASK, "-o", labels)
+    assert "3 failed" in cli("label", folder, "-o", labels.parent, code=1).out
+    assert (photo.read_bytes(), labels.read_bytes()) == before
+
+
+def test_an_output_that_cannot_be_written_gets_one_line(cli, folder):
+    assert "cannot be written" in cli.fails("label", "--mask", MASK, "-o", PHOTO / "a.json")
+    assert "cannot be written" in cli.fails("train", folder, "-o", folder)
+
+
+def run_and_list_imports(arguments, cwd, blocked=()):
+    code = f"""
+import sys
+sys.modules.update(dict.fromkeys({blocked!r}))
+from bownership.cli import main
+try:
+    main({list(map(str, arguments))!r})
+finally:
+    print(*sys.modules)
+"""
+    return subprocess.run([sys.executable, "-c", code], cwd=cwd, capture_output=True, text=True)
+
+
+def test_help_and_label_import_only_what_they_need(tmp_path):
+    helped = run_and_list_imports(["--help"], tmp_path)
+    assert "Say which region" in helped.stdout
+    assert not {"numpy", "PIL", "rich"} & set(helped.stdout.split())
+    labelled = run_and_list_imports(["label", PHOTO, "--mask", MASK], tmp_path)
+    assert labelled.returncode == 0
+    heavy = {
+        "skimage",
+        "networkx",
+        "torch",
+        "h5py",
+        "scipy.ndimage",
+        "scipy.optimize",
+        "scipy.spatial",
+    }
+    assert not heavy & set(labelled.stdout.split())
+
+
+@pytest.mark.parametrize(
+    ("option", "extra"), [(["--model", "deep"], "deep"), (["--scheduler", "a"], "dask")]
+)
+def test_a_missing_extra_gives_the_install_command(folder, option, extra):
+    done = run_and_list_imports(
+        ["label", folder, "-o", "out", *option], folder, ("torch", "distributed")
+    )
+    assert done.returncode == 1
+    [line] = done.stderr.splitlines()
+    assert f"pip install '.[{extra}]'" in line

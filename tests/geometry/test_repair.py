@@ -1,0 +1,152 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageFilter
+
+import bownership
+from bownership.evaluation.judging import count_right
+from bownership.formats.truth_map import labelling_from_map
+from bownership.geometry.borders import trace_borders
+from bownership.geometry.overlaps import Piece, flatten
+from bownership.labels import nearest_sides
+from tests.helpers import MASK, pixels
+
+COLOURS = np.array(
+    [
+        [0, 0, 0],
+        [200, 30, 40],
+        [30, 160, 60],
+        [40, 60, 220],
+        [240, 220, 40],
+        [150, 150, 150],
+        [20, 220, 230],
+    ],
+    np.uint8,
+)
+
+
+def repaired(mask):
+    return bownership.label(None, mask).mask
+
+
+def with_band(mask, void):
+    edge = np.zeros(mask.shape, bool)
+    for differs, view in ((mask[1:] != mask[:-1], edge), ((mask[:, 1:] != mask[:, :-1]).T, edge.T)):
+        view[1:] |= differs
+        view[:-1] |= differs
+    return np.where(edge, void, mask).astype(mask.dtype)
+
+
+@pytest.mark.parametrize("void", [0, 255])
+def test_a_void_band_is_closed(void):
+    mask = pixels(MASK)
+    found = repaired(with_band(mask, void))
+    assert np.mean(found != mask) < 0.001
+    assert void not in found
+
+
+def test_a_band_between_an_object_and_wide_background_goes_to_both():
+    mask = pixels(MASK) - 1
+    assert np.mean(repaired(with_band(mask, 255)) != mask) < 0.001
+
+
+def test_transparency_is_a_gap_and_opaque_black_is_not():
+    mask = np.full((100, 100, 4), 255, np.uint8)
+    mask[:, 50:, 0] = 9
+    mask[:, 49:51, 3] = 0
+    mask[20:22, :, :3], mask[20:22, :, 3] = 0, 255
+    found = repaired(mask)
+    assert set(found.flat) == {0, 0xFFFFFF, 0xFFFF09}
+    assert (found[20:22] == 0).all()
+
+
+def test_a_wide_unlabelled_area_keeps_its_corners():
+    y, x = np.indices((200, 200))
+    mask = np.where(y < 100 - np.abs(x - 100), 0, 1 + (x > 100))
+    assert (repaired(mask) == mask).all()
+
+
+def test_a_binary_mask_loses_nothing():
+    mask = np.zeros((100, 100), np.uint8)
+    mask[10:90, 10:49] = mask[10:90, 51:90] = mask[:, 95] = 255
+    assert (repaired(mask) == mask).all()
+
+
+@pytest.mark.parametrize("pole", [7, 255])
+def test_a_thin_pole_survives(pole):
+    mask = pixels(MASK)
+    mask[50:350, 300] = pole
+    assert (repaired(mask) == mask).all()
+
+
+def resaved(image, kind, **options):
+    packed = io.BytesIO()
+    image.save(packed, kind, **options)
+    return Image.open(packed)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda image: resaved(image, "JPEG", quality=75),
+        lambda image: resaved(image, "JPEG", quality=95),
+        lambda image: np.array(resaved(image, "JPEG", quality=85)),
+        lambda image: image.resize((2400, 1600), Image.Resampling.NEAREST).reduce(5),
+        lambda image: image.filter(ImageFilter.GaussianBlur(0.8)),
+        lambda image: image.resize((900, 600), Image.Resampling.LANCZOS),
+    ],
+)
+def test_a_blurred_or_compressed_colour_mask_gives_the_regions_that_show(spoil):
+    mask = pixels(MASK)
+    borders = trace_borders(repaired(spoil(Image.fromarray(COLOURS[mask]))))
+    assert len(borders.regions) == 6
+    assert len(borders) <= len(trace_borders(mask)) + 6
+    found = borders.regions.on_grid(*mask.shape)
+    assert sum(np.bincount(mask[found == region]).max() for region in range(6)) > 0.99 * mask.size
+
+
+def test_an_anti_aliased_pole_survives_without_slivers():
+    large = Image.new("RGB", (800, 800), (30, 160, 60))
+    ImageDraw.Draw(large).line([(200, 0), (500, 800)], (200, 30, 40), 10)
+    assert len(np.unique(repaired(large.reduce(4)))) == 2
+
+
+def test_a_soft_black_and_white_mask_is_binary():
+    soft = Image.fromarray(pixels(MASK) == 5).convert("L").filter(ImageFilter.GaussianBlur(1))
+    for mask in (soft, resaved(soft, "JPEG")):
+        assert len(np.unique(repaired(mask))) == 2
+
+
+def test_a_clean_colour_mask_keeps_close_colours_and_single_pixels():
+    mask = np.full((100, 100, 3), 100, np.uint8)
+    mask[50:, :, 2] = 101
+    for number in range(8):
+        mask[10:90, 10 + 10 * number] = (30 * number, 200, 7)
+    mask[3, 3] = 9
+    assert len(np.unique(repaired(mask))) == 11
+
+
+def test_the_smaller_object_shows_unless_z_says_otherwise():
+    large, small = np.ones((6, 6), bool), np.ones((2, 2), bool)
+    for pieces in (
+        ([Piece(1, large)], [Piece(2, small, 1, 1)]),
+        ([Piece(2, small, 1, 1)], [Piece(1, large)]),
+    ):
+        ids, unlabelled = flatten(pieces, (8, 8))
+        assert (np.bincount(ids.ravel()).tolist(), unlabelled) == ([28, 32, 4], 0)
+    ids, unlabelled = flatten([[Piece(0, large, -2, 4, z=1)], [Piece(2, small, 3, 5)]], (8, 8))
+    assert (np.sum(ids == 0), np.sum(ids == 2), unlabelled) == (16, 2, -1)
+
+
+def test_a_void_band_costs_at_most_three_points(data):
+    source, counts = data / "berkeley" / "test", 0
+    for path in (source / "masks").iterdir():
+        mask = pixels(path)
+        result = bownership.label(source / "images" / f"{path.stem}.jpg", with_band(mask, 0))
+        in_front = np.array([[b.owner == region for region in b.regions] for b in result.borders])
+        for truth in (source / "truth").glob(f"{path.stem}-*.png"):
+            labelling = labelling_from_map(pixels(truth), mask)
+            sides = nearest_sides(trace_borders(result.mask), labelling)
+            counts += count_right(labelling, in_front.ravel()[sides] & (sides >= 0))
+    assert counts[0] / counts[1] >= bownership.evaluate(source)["pixel_accuracy"] - 0.03

@@ -1,0 +1,58 @@
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+ROOT = Path(__file__).parents[1]
+SAMPLES = ROOT / "annotations"
+PHOTO, MASK = SAMPLES / "images" / "coffee.jpg", SAMPLES / "masks" / "coffee.png"
+COMMAND = [sys.executable, "-m", "bownership"]
+
+
+def pixels(path):
+    with Image.open(path) as image:
+        return np.array(image)
+
+
+def drawn(text):
+    """A mask from rows of digits."""
+    return np.array([[int(digit) for digit in row] for row in text.split()])
+
+
+def noise_mask(seed):
+    """A small mask full of holes, single pixels and crossings. Its ids start at 1."""
+    rng = np.random.default_rng(seed)
+    cells = rng.integers(1, rng.integers(2, 7), rng.integers(1, 12, 2))
+    return cells.repeat(rng.integers(1, 3), 0).repeat(rng.integers(1, 3), 1)
+
+
+def layered_scene(seed, size=(240, 180), shapes=5):
+    """A photo and mask of ellipses. A higher id is in front."""
+    rng = np.random.default_rng(seed)
+    mask = Image.new("L", size, 1)
+    for region in range(2, shapes + 2):
+        centre, radii = rng.uniform(0.2, 0.8, 2) * size, rng.uniform(0.12, 0.25, 2) * size
+        ImageDraw.Draw(mask).ellipse([*(centre - radii), *(centre + radii)], region)
+    colours = rng.integers(0, 256, (shapes + 2, 3), np.uint8)
+    return colours[np.array(mask)], np.array(mask)
+
+
+def owners(result, rename=lambda region: region):
+    """Each border's course, with its owner and the region behind."""
+    return {
+        border.points.tobytes(): (rename(border.owner), rename(border.behind))
+        for border in result.borders
+    }
+
+
+def claims(result):
+    return {(border.owner, border.behind) for border in result.borders}
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)

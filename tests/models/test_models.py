@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+import bownership
+from bownership.crf import FREE
+from bownership.formats.inputs import read_scene
+from tests.helpers import MASK, PHOTO, claims, layered_scene, noise_mask, owners, pixels
+
+
+@pytest.mark.parametrize("model", ["paper", "fast"])
+@pytest.mark.parametrize("seed", range(10))
+def test_renumbering_regions_changes_no_owner(model, seed):
+    rng = np.random.default_rng(seed)
+    photo, mask = layered_scene(seed)
+    if seed % 2:
+        mask = noise_mask(seed)
+        photo = rng.integers(0, 256, (*mask.shape, 3), np.uint8)
+    new_ids = rng.choice(np.arange(1000, 60000), mask.max() + 1, replace=False)
+    before, after = (bownership.label(photo, ids, model) for ids in (mask, new_ids[mask]))
+    assert owners(after) == owners(before, new_ids.__getitem__)
+    assert all(0.5 <= border.probability <= 1 for border in after.borders)
+
+
+@pytest.mark.parametrize(
+    ("model", "with_photo"), [("paper", True), ("fast", True), ("fast", False)]
+)
+def test_layered_scenes_are_put_in_order(model, with_photo):
+    right = total = 0
+    for seed in range(12):
+        photo, mask = layered_scene(seed)
+        for border in bownership.label(photo if with_photo else None, mask, model).borders:
+            right += border.length * (border.owner > border.behind)
+            total += border.length
+    assert right / total > 0.85
+
+
+def test_mirroring_and_enlarging_hardly_move_the_scores():
+    photo, mask = pixels(PHOTO), pixels(MASK)
+    large = Image.fromarray(photo).resize((2400, 1600))
+
+    def scores(photo, mask):
+        found = bownership.label(photo, mask).borders
+        ranked = sorted(found, key=lambda b: (sorted(b.regions), b.length))
+        return [b.probability if b.owner > b.behind else 1 - b.probability for b in ranked]
+
+    assert scores(photo[:, ::-1], mask[:, ::-1]) == pytest.approx(scores(photo, mask), abs=0.05)
+    assert scores(large, mask.repeat(4, 0).repeat(4, 1)) == pytest.approx(
+        scores(photo, mask), abs=0.1
+    )
+
+
+@pytest.mark.parametrize("model", ["paper", "fast"])
+def test_one_region_gives_an_empty_result(model):
+    result = bownership.label(np.zeros((9, 9)), np.ones((9, 9), int), model, explain=True)
+    assert (result.borders, result.junctions, result.layers().order) == ([], [], [1])
+
+
+def test_a_pinned_border_moves_its_neighbours():
+    scene = read_scene(PHOTO, MASK)
+    reading = bownership.load_model().read(scene.borders, scene.photo)
+    free = reading.first_owns()
+    unsure = np.abs(free - 0.5).argmin()
+    first, second = (
+        reading.first_owns(np.where(np.arange(len(free)) == unsure, side, FREE)) for side in (0, 1)
+    )
+    assert (first[unsure], second[unsure]) == pytest.approx((1, 0))
+    assert np.delete(np.abs(first - second), unsure).max() > 0.01
+
+
+@pytest.mark.parametrize("model", ["paper", "fast"])
+def test_explanations_list_junctions_and_rank_cues(model):
+    result = bownership.label(PHOTO, MASK, model, explain=True)
+    assert {5} <= {junction.front for junction in result.junctions if junction.kind == "T"}
+    for border in result.borders:
+        sizes = [abs(value) for value in border.cues.values()]
+        assert len(sizes) >= 6
+        assert sizes == sorted(sizes, reverse=True)
+    assert sum(sum(border.cues.values()) for border in result.borders) > 0
+
+
+def test_paper_needs_a_photo():
+    with pytest.raises(bownership.InputError, match="fast model works from a mask alone"):
+        bownership.label(None, MASK, "paper")
+
+
+def test_deep_labels_from_the_hub_and_from_a_folder(backbone, tmp_path):
+    result = bownership.label(PHOTO, MASK, "deep")
+    assert {(3, 2), (5, 3), (5, 2)} <= claims(result)
+    backbone.network.save_pretrained(tmp_path)
+    assert owners(bownership.label(PHOTO, MASK, "deep", backbone=tmp_path)) == owners(result)
+    with pytest.raises(bownership.ModelError, match=r"config\.json"):
+        bownership.label(PHOTO, MASK, "deep", backbone=tmp_path / "missing")
