@@ -41,19 +41,15 @@ def _groups(judged: Sequence[Judged], model: str) -> Summary:
 def figures(judged: Sequence[Judged], model: str) -> Summary:
     counts = np.array([image.verdicts[model].counts for image in judged])
     right_pixels, pixels, correct, borders = counts.sum(axis=0).tolist()
-    rng = np.random.default_rng(0)
-    draws = np.array(
-        [counts[rng.integers(len(counts), size=len(counts))].sum(axis=0) for _ in range(RESAMPLES)]
-    )
     found = {
         "images": len(judged),
         "borders": borders,
         "correct": correct,
         "border_accuracy": _share(correct, borders),
-        "border_interval": _interval(draws[:, 2], draws[:, 3]),
+        "border_interval": _interval(counts[:, 2:]),
         "pixels": pixels,
         "pixel_accuracy": _share(right_pixels, pixels),
-        "pixel_interval": _interval(draws[:, 0], draws[:, 1]),
+        "pixel_interval": _interval(counts[:, :2]),
     }
     if model == PRIOR:
         return found
@@ -97,6 +93,13 @@ def _share(part: float, whole: float) -> float | None:
     return round(float(part / whole), 4) if whole else None
 
 
-def _interval(parts: Array, wholes: Array) -> list[float] | None:
-    shares = parts[wholes > 0] / wholes[wholes > 0]
-    return np.percentile(shares, [2.5, 97.5]).round(4).tolist() if len(shares) else None
+def _interval(counts: Array) -> list[float] | None:
+    """For the share that the (images, 2) right and labelled counts give, by resampling images."""
+    counts, rng = counts[counts[:, 1] > 0], np.random.default_rng(0)
+    if len(counts) < 2:
+        return None
+    draws = (
+        counts[rng.integers(len(counts), size=len(counts))].sum(axis=0) for _ in range(RESAMPLES)
+    )
+    shares = [right / labelled for right, labelled in draws]
+    return list(np.percentile(shares, [2.5, 97.5]).round(4).tolist())

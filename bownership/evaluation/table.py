@@ -61,6 +61,7 @@ def as_text(summary: Summary) -> str:
 
 def _with_interval(group: Summary, measure: str) -> tuple[str, str]:
     accuracy, interval = group[f"{measure}_accuracy"], group[f"{measure}_interval"]
-    if accuracy is None:
-        return "-", "-"
-    return f"{100 * accuracy:.1f}", f"{100 * interval[0]:.1f}-{100 * interval[1]:.1f}"
+    return (
+        "-" if accuracy is None else f"{100 * accuracy:.1f}",
+        "-" if interval is None else f"{100 * interval[0]:.1f}-{100 * interval[1]:.1f}",
+    )

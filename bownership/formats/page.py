@@ -9,9 +9,10 @@ body { margin: 0 auto; padding: 8px 24px 48px; max-width: 1280px; color: #1c2127
   font: 15px/1.45 system-ui, sans-serif; }
 h2 { margin-top: 36px; border-bottom: 1px solid #d8dce1; }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; margin: 8px 0; }
-th, td { padding: 4px 10px; text-align: right; border-bottom: 1px solid #e6e9ec; }
+th, td { padding: 4px 8px; text-align: right; border-bottom: 1px solid #e6e9ec; }
 th { color: #55606c; font-weight: 600; }
-th:first-child, td:first-child { text-align: left; overflow-wrap: anywhere; }
+th:first-child, td:first-child { text-align: left; }
+td + td { white-space: nowrap; }
 figure { margin: 0; }
 figcaption, p { color: #55606c; overflow-wrap: anywhere; }
 img, svg { max-width: 100%; height: auto; }

@@ -85,7 +85,10 @@ def read_scenes(path: Path, images: Iterable[str]) -> dict[str, str]:
     scenes: dict[str, str] = {}
     names = ImageNames(images)
     with reading(path, "table of scenes"):
-        for number, row in read_rows(path, ("name", "scene")):
+        rows = list(read_rows(path, ("name", "scene")))
+        if rows and not any(names.find(row["name"]) for _, row in rows):
+            raise InputError("names none of the folder's images")
+        for number, row in rows:
             name, scene = names.find(row["name"]), row["scene"].lower()
             if scene not in ("", *SCENES):
                 raise InputError(f"line {number}: the scene is {scene!r}, not indoor or outdoor")

@@ -5,6 +5,7 @@ import numpy as np
 from bownership.arrays import Array
 from bownership.geometry.growth import grow, neighbours, wide_part
 from bownership.geometry.regions import AREA_IN_UNITS
+from bownership.limits import MAX_BORDER_PIXELS, check_limit
 
 GAP_UNITS = 7  # an unlabelled strip narrower than this is a gap
 BAND_UNITS = 14  # the same for a void band, which was drawn on purpose
@@ -28,10 +29,12 @@ def close_gaps(mask: Array, void: int, units: float) -> Array:
     if size < 2 or not is_void.any():
         return mask
     thin = is_void & ~wide_part(is_void, size)
+    check_limit(_changes(thin), MAX_BORDER_PIXELS, "border pixels")
     pixels = np.flatnonzero(thin)
     filled = np.array(mask, order="C")
     grow(filled, void, pixels, rounds=2 * size)
-    here, beside = filled.flat[pixels], filled.reshape(-1)[neighbours(pixels, mask.shape)]
+    around = neighbours(pixels, mask.shape)
+    here, beside = filled.flat[pixels], filled.reshape(-1)[around]
     on_seam = ((beside != here) & (beside != void)).any(axis=0)
     if not on_seam.any():
         return mask
@@ -41,8 +44,10 @@ def close_gaps(mask: Array, void: int, units: float) -> Array:
     strip = ndimage.label(thin)[0].reshape(-1)[pixels]
     seam = np.bincount(strip, on_seam)
     opens_out = np.bincount(strip, (beside == void).any(axis=0)) > 0
-    # A short strip that opens into a wide area is only the pointed corner of that area.
-    is_gap = seam > np.where(opens_out, 3 * size, 0)
+    rim = np.bincount(strip, (mask.reshape(-1)[around] != void).any(axis=0))
+    # A short strip that opens into a wide area is only the pointed corner of that area. One with
+    # little seam for its length has the same region on both sides, as a slit or a pole has.
+    is_gap = seam > np.maximum(3 * size * opens_out, rim / 4)
     filled.flat[pixels[~is_gap[strip]]] = void
     return filled
 

@@ -6,7 +6,7 @@ from bownership.arrays import Array
 
 # The mean contrast, structure and quantisation error at which each part of the score reaches 0.
 # They are about what JPEG quality 5 does to a photo. The three parts weigh the same.
-LIMITS = np.array([4.0, 1.0, 120.0])
+LIMITS = np.array([5.0, 1.0, 180.0])
 _LAPLACE, _SMOOTH = (-1, 2, -1), (1, 2, 1)
 
 

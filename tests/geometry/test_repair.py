@@ -80,6 +80,12 @@ def test_a_thin_pole_survives(pole):
     assert (repaired(mask) == mask).all()
 
 
+def test_a_pole_with_id_255_survives_where_it_is_most_of_the_borders():
+    mask = np.ones((400, 60), np.uint8)
+    mask[200:], mask[10:390, 30:33] = 2, 255
+    assert (repaired(mask) == mask).all()
+
+
 def resaved(image, kind, **options):
     packed = io.BytesIO()
     image.save(packed, kind, **options)

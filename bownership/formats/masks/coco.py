@@ -11,12 +11,12 @@ from bownership.errors import InputError
 from bownership.formats.images import open_image
 from bownership.formats.masks import shapes
 from bownership.formats.masks.region_map import (
-    UNLABELLED_NAME,
     Entry,
     RegionMap,
     Size,
     checked_size,
     from_objects,
+    named_map,
 )
 from bownership.geometry.blends import pack
 from bownership.geometry.overlaps import Piece
@@ -25,7 +25,7 @@ Record = dict[str, Any]
 
 
 def entries(document: Record, path: Path) -> list[Entry]:
-    categories = {item["id"]: str(item["name"]) for item in document.get("categories", [])}
+    categories = {item["id"]: item.get("name") for item in document.get("categories", [])}
     by_image = defaultdict(list)
     for annotation in document["annotations"]:
         by_image[annotation.get("image_id")].append(annotation)
@@ -52,7 +52,7 @@ def _names(records: list[Record], categories: dict[Any, str]) -> dict[int, str]:
 
 def _panoptic(png: Path, names: dict[int, str]) -> RegionMap:
     ids = pack(np.asarray(open_image(png)[0].convert("RGB")))
-    return RegionMap(ids, {**names, 0: UNLABELLED_NAME}, unlabelled=0)
+    return named_map(ids, names, unlabelled=0)
 
 
 def _instances(image: Record, annotations: list[Record], names: dict[int, str]) -> RegionMap:

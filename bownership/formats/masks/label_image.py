@@ -20,6 +20,8 @@ from bownership.limits import MAX_PIXELS, check_limit
 TRANSPARENT = 1 << 24  # the id of transparent pixels, where opaque black has taken 0
 _COLOUR_BANDS = (0xFFFFFF, 0xC0E0E0)  # white, and VOC's cream
 _STAMP = "bownership"
+_FEW_VALUES = 32
+_LOOKS_LIKE_A_PHOTO = "the mask looks like a photo: it has no flat regions"
 _GREY = 0x010101
 
 
@@ -161,10 +163,11 @@ def _from_colours(pixels: Array, lossy: bool) -> RegionMap:
 def _flat_colours(colours: Array, lossy: bool) -> Array:
     flat = remove_blends(colours, lossy)
     if flat is None:
-        raise NotAMaskError("the mask looks like a photo: it has no flat regions")
+        raise NotAMaskError(_LOOKS_LIKE_A_PHOTO)
     return flat
 
 
 def _refuse_photo(ids: Array, lossy: bool) -> None:
-    if ids.size > 64 * 64 and flatness(ids) < (0.2 if lossy else 0.35):
-        raise NotAMaskError("the mask looks like a photo: it has no flat regions")
+    is_busy = ids.size > 64 * 64 and flatness(ids) < (0.2 if lossy else 0.35)
+    if is_busy and len(np.unique(ids[:: max(1, len(ids) // 32)])) > _FEW_VALUES:
+        raise NotAMaskError(_LOOKS_LIKE_A_PHOTO)

@@ -32,7 +32,7 @@ def from_document(document: dict[str, Any], photo_size: Size | None) -> RegionMa
         [piece for shape in parts for piece in _pieces(number, shape, size)]
         for number, parts in numbered.items()
     )
-    return from_objects(pieces, size, {n: str(parts[0]["label"]) for n, parts in numbered.items()})
+    return from_objects(pieces, size, {n: parts[0]["label"] for n, parts in numbered.items()})
 
 
 def _pieces(region: int, shape: dict[str, Any], size: Size) -> list[Piece]:

@@ -1,6 +1,6 @@
 """What every mask reader returns."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -41,6 +41,14 @@ def checked_size(width: float | str, height: float | str) -> Size:
     return size
 
 
-def from_objects(objects: Iterable[list[Piece]], size: Size, names: dict[int, str]) -> RegionMap:
+def from_objects(
+    objects: Iterable[list[Piece]], size: Size, names: Mapping[int, object]
+) -> RegionMap:
     ids, unlabelled = flatten(objects, (size[1], size[0]))
-    return RegionMap(ids, {**names, unlabelled: UNLABELLED_NAME}, unlabelled)
+    return named_map(ids, names, unlabelled)
+
+
+def named_map(ids: Array, names: Mapping[int, object], unlabelled: int) -> RegionMap:
+    texts = {region: str("" if name is None else name).strip() for region, name in names.items()}
+    given = {region: text for region, text in texts.items() if text}
+    return RegionMap(ids, {**given, unlabelled: UNLABELLED_NAME}, unlabelled)

@@ -24,6 +24,8 @@ def polygon(region: int, points: Any, size: Size, z: float = 0) -> list[Piece]:
     corners = np.array(points, float).reshape(-1, 2)
     if len(corners) < 3:
         return []
+    if not np.isfinite(corners).all():
+        raise InputError("has a polygon with a coordinate that is not a number")
     if not (np.abs(corners) <= 4 * max(size)).all():
         raise InputError(f"has a polygon far outside the {size[0]} x {size[1]} image")
     # An object that the frame cuts off is drawn to about the frame. A sliver would hide the cut.
