@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array
 
 from bownership.arrays import Array
 
@@ -46,11 +46,11 @@ def number_roots(target: Array) -> Array:
     return np.asarray((np.cumsum(is_root) - 1)[target])
 
 
-def sum_rows(group: Array, values: Array, count: int | None = None) -> Array:
+def sum_rows(group: Array, values: Array) -> Array:
     """The total of the rows of `values` in each group."""
-    shape = (len(group), count or int(group.max(initial=-1)) + 1)
-    spread = csr_array((np.ones(len(group), np.float32), group, np.arange(len(group) + 1)), shape)
-    return np.asarray(spread.T @ values)
+    count = len(group)
+    entries = (np.ones(count, np.float32), group, np.arange(count + 1))
+    return np.asarray(csc_array(entries, (int(group.max(initial=-1)) + 1, count)) @ values)
 
 
 def pool_edges(ends: Array, values: Array) -> tuple[Array, Array]:
