@@ -11,10 +11,10 @@ from bownership.formats.files import writing
 from bownership.formats.images import read_photo
 
 
-def cached_features(photo: Path, cache: Path) -> Features:
-    path = cache / f"{hashlib.sha256(photo.read_bytes()).hexdigest()[:16]}.npy"
+def cached_features(photo: Path, cache: Path, variant: int = 0) -> Features:
+    path = cache / f"{hashlib.sha256(photo.read_bytes()).hexdigest()[:16]}-{variant}.npy"
     if not path.exists():
-        [features] = load_backbone().features([read_photo(photo).image])
+        features = load_backbone().variant(read_photo(photo).image, variant)
         with writing(path) as file:
-            np.save(file, features.grid.astype(np.float16))
+            np.save(file, features.grid)
     return Features(np.asarray(np.load(path, mmap_mode="r")))

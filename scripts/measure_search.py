@@ -33,7 +33,7 @@ CLASSES = [
 PICTURES = Path(__file__).parents[1] / "docs" / "pictures"
 
 
-def rankings(path, method=None, top=1000, step=1):
+def rankings(path, method=None, top=1000):
     """Each query's number, and whether each of its results has its class."""
     index = Index(path)
     with open_store(path) as store:
@@ -41,22 +41,20 @@ def rankings(path, method=None, top=1000, step=1):
         details = [store.detail(name).astype(np.float32) for name in names]
         tables = store.prepared()
     numbers, hits = np.array([int(name.split(b".")[0]) for name in names]), []
-    for row in range(0, len(names), step):
+    for row in range(len(names)):
         query = Description(vectors[row], details[row].reshape(-1, WIDTH))
         scores = (method or index.method).score(
             query, tables, lambda rows: [details[r] for r in rows], top
         )
         order = np.argsort(-scores, kind="stable")
         hits.append(numbers[order[order != row]] // 100 == numbers[row] // 100)
-    return numbers[::step], np.array(hits)
+    return numbers, np.array(hits)
 
 
 def show(name, numbers, hits):
-    at_20 = hits[:, :20].mean(axis=1)
-    print(
-        f"{name}: {at_20.mean():.3f} at 20 ({at_20[numbers % 2 == 0].mean():.3f} on even numbers), {hits[:, :100].mean():.3f} at 100",
-        flush=True,
-    )
+    at_20, at_100 = hits[:, :20].mean(axis=1), hits[:, :100].mean()
+    even = at_20[numbers % 2 == 0].mean()
+    print(f"{name}: {at_20.mean():.3f} at 20 ({even:.3f} on even numbers), {at_100:.3f} at 100")
 
 
 def draw_curves(method, numbers, hits):

@@ -67,9 +67,7 @@ def murashov(data):
     chosen, best, most = np.concatenate(
         list(run_all(counts_of_segments, bsds_images(data / "bsds500/val")))
     ).T
-    print(
-        f"{len(best)} segmentations; median segments: chosen {np.median(chosen)}, best {np.median(best)}"
-    )
+    print(f"{len(best)} segmentations; medians: chosen {np.median(chosen)}, best {np.median(best)}")
     edges = [-1, -0.2, -0.1, -0.05, 0.05, 0.1, 0.2, 1]
     print(
         "relative difference",

@@ -46,7 +46,5 @@ if __name__ == "__main__":
         )
     borders, labelled, plain, decoded = np.sum(rows, axis=0)
     print(f"{borders} borders in {len(rows)} images, {labelled} with an agreed owner")
-    print(
-        f"{decoded} clicks ({decoded / labelled:.1%} of those with an owner, {decoded / borders:.1%} of all)"
-    )
+    print(f"{decoded} clicks ({decoded / labelled:.1%} of those, {decoded / borders:.1%} of all)")
     print(f"{plain} without decoding again, so it saves {1 - decoded / plain:.0%}")

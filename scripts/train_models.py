@@ -8,6 +8,7 @@ The teacher is a deep model that has seen only the given labels. It labels what 
 people's segmentations of the BSDS500 photos, and the borders in NYU where depth does not jump.
 """
 
+import resource
 import sys
 from dataclasses import replace
 from functools import cache, partial
@@ -33,16 +34,17 @@ from bownership.models.training import Recipe, train_learned
 
 DEEP_SIZE = Size(station_layers=1, side_layers=2, patch_width=32)
 RECIPES = {
-    "teacher": Recipe(steps=600, views=4000, networks=3, size=DEEP_SIZE),
+    "teacher": Recipe(steps=700, views=5000, networks=3, size=DEEP_SIZE),
     "deep": Recipe(steps=1200, views=7000, networks=4, size=DEEP_SIZE),
-    "fast": Recipe(steps=3000, views=20000, networks=2, hide_photo=0.35, decay=0.15),
+    "fast": Recipe(steps=2600, views=20000, networks=3, hide_photo=0.42, decay=0.15),
 }
 # How often Berkeley, NYU, BSDS500 and synthetic scenes are drawn.
 SHARES = {
     "teacher": (0.4, 0.6, 0, 0),
-    "deep": (0.22, 0.5, 0.28, 0),
-    "fast": (0.12, 0.38, 0.44, 0.06),
+    "deep": (0.26, 0.48, 0.26, 0),
+    "fast": (0.14, 0.33, 0.48, 0.05),
 }
+VARIANTS = {"berkeley": 6, "nyu": 1, "bsds": 2}  # of each photo's backbone features
 TAUGHT_NYU_WEIGHT = 0.3
 SYNTHETIC_SCENES = 1200
 
@@ -52,29 +54,34 @@ def teacher(folder):
     return load_model(folder / "teacher.npz")
 
 
+@cache
+def variants(photo, folder, source):
+    return [cached_features(photo, folder, number) for number in range(VARIANTS[source])]
+
+
 def opinion(borders, photo, features, folder):
-    owner, occludes = sigmoid(
-        np.array(teacher(folder).score(measure_cues(borders, photo, features)))
-    )
+    scores = [teacher(folder).score(measure_cues(borders, photo, variant)) for variant in features]
+    owner, occludes = sigmoid(np.mean(scores, axis=0))
     return Targets(owner, occludes, occludes, np.ones(len(borders)))
 
 
 def labelled_lesson(sample, is_berkeley, stage, folder):
     if (lesson := read_lesson(sample, complete=is_berkeley)) is None:
         return None
-    features, known = cached_features(sample.photo, folder), lesson.targets
+    features = variants(sample.photo, folder, "berkeley" if is_berkeley else "nyu")
+    known = lesson.targets
     if stage != "teacher" and not is_berkeley:
         taught = opinion(lesson.borders, lesson.photo, features, folder)
         extra = TAUGHT_NYU_WEIGHT * (1 - known.owner_weight) * taught.owner_weight
         total = known.owner_weight + extra
         owner = (known.first_owns * known.owner_weight + taught.first_owns * extra) / (total + 1e-9)
         known = replace(known, first_owns=owner, owner_weight=total)
-    return replace(lesson, targets=known, features=None if stage == "fast" else features)
+    return replace(lesson, targets=known, features=() if stage == "fast" else features)
 
 
 def taught_lesson(path, mask, stage, folder):
     """Without a `mask`, our own segmenter's is used, as it is for users who bring none."""
-    photo, features = read_photo(path).image, cached_features(path, folder)
+    photo, features = read_photo(path).image, variants(path, folder, "bsds")
     borders = trace_borders(segment(photo) if mask is None else mask)
     if not len(borders):
         return None
@@ -82,15 +89,19 @@ def taught_lesson(path, mask, stage, folder):
         borders,
         photo,
         opinion(borders, photo, features, folder),
-        None if stage == "fast" else features,
+        () if stage == "fast" else features,
     )
 
 
 def train(data, folder, stage):
     berkeley, nyu = (list_labelled(data / name / "train") for name in ("berkeley", "nyu"))
     bsds = [image for part in ("val", "test") for image in bsds_images(data / "bsds500" / part)]
-    for photo in [*(sample.photo for sample in berkeley + nyu), *(photo for photo, _ in bsds)]:
-        cached_features(photo, folder)
+    # Before any worker starts, since PyTorch does not survive a fork.
+    for source, samples in (("berkeley", berkeley), ("nyu", nyu)):
+        for sample in samples:
+            variants(sample.photo, folder, source)
+    for path, _ in bsds:
+        variants(path, folder, "bsds")
     readers = [
         [partial(labelled_lesson, sample, True, stage, folder) for sample in berkeley],
         [partial(labelled_lesson, sample, False, stage, folder) for sample in nyu],
@@ -117,6 +128,10 @@ def report(stage, done, total):
 
 
 if __name__ == "__main__":
+    # Each cached file stays mapped, and so open.
+    resource.setrlimit(
+        resource.RLIMIT_NOFILE, (8192, resource.getrlimit(resource.RLIMIT_NOFILE)[1])
+    )
     data, folder, kind = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3]
     if not (folder / "teacher.npz").exists():
         save_model(train(data, folder, "teacher"), folder / "teacher.npz")

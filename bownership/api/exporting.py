@@ -25,7 +25,6 @@ from bownership.geometry.regions import find_regions
 from bownership.ownership import Ownership
 
 FORMATS = ("csv", "order", "orientation", "map", "cvat", "ora", "depth", "svg")
-_LAYERED = ("cvat", "ora", "depth")
 _CSV_COLUMNS = (
     *tables.OWNER_COLUMNS,
     "x",
@@ -67,48 +66,54 @@ def export(
     elif to == "order":
         write_bytes(output, instaorder.encode(result, named.name))
     elif to == "svg":
-        picture = _find(photo, result.photo, result.source.photo, "--photo", needed=False)
-        write_bytes(
-            output,
-            svg.encode(
-                replace(result, photo=picture if picture is None else read_photo(picture).image)
-            ),
-        )
+        write_bytes(output, svg.encode(replace(result, photo=_photo(result, photo, needed=False))))
     else:
         scene = _scene(result, photo, mask, needs_photo=to == "ora")
         with reading(file, "ownership file") if file else nullcontext():
             check_mask_unchanged(result, scene)
             in_front = sides_in_front(result.occlusions, result, scene)
-        _write_raster(replace(result, mask=scene.mask), scene, in_front, to, output, named.name)
-    broken = [result.borders[index] for index in result.layers().broken] if to in _LAYERED else []
-    return [f"{result.describe(border)} ({border.probability:.0%})" for border in broken]
+        if to == "map":  # at the mask's size, as a data folder needs it
+            write_image(output, Image.fromarray(draw_truth_map(scene.borders, in_front)))
+        elif to == "orientation":
+            write_orientation(output, _orientation(result, scene, in_front))
+        else:
+            return _write_layers(result, scene, to, output, named.name)
+    return []
 
 
-def _write_raster(
-    result: Ownership, scene: Scene, in_front: Array, to: str, output: Path, name: str
-) -> None:
-    if to == "map":  # at the mask's size, as a data folder needs it
-        return write_image(output, Image.fromarray(draw_truth_map(scene.borders, in_front)))
-    width, height = size = result.size or scene.size
-    mask = scene.borders.regions.resized(height, width)
-    if to == "orientation":
-        if mask is not scene.mask:
-            scene = replace(scene, borders=trace_borders(mask))
-            in_front = sides_in_front(result.occlusions, result, scene, strict=False)
-        return write_orientation(output, orientation_maps(scene.borders, in_front))
-    regions = find_regions(mask)
+def _full_size_mask(result: Ownership, scene: Scene) -> Array:
+    width, height = result.size or scene.size
+    return scene.borders.regions.resized(height, width)
+
+
+def _orientation(result: Ownership, scene: Scene, in_front: Array) -> Array:
+    if (mask := _full_size_mask(result, scene)) is not scene.mask:
+        scene = replace(scene, borders=trace_borders(mask))
+        in_front = sides_in_front(result.occlusions, result, scene, strict=False)
+    return orientation_maps(scene.borders, in_front)
+
+
+def _write_layers(result: Ownership, scene: Scene, to: str, output: Path, name: str) -> list[str]:
+    regions, layers = find_regions(_full_size_mask(result, scene)), result.layers()
     present = regions.ids.tolist()
-    place = {region: index for index, region in enumerate(result.layers().order)}
+    place = {region: index for index, region in enumerate(layers.order)}
     order = sorted(present, key=lambda region: place.get(region, len(place)))
     if to == "cvat":
-        write_bytes(output, cvat.encode(mask, order, result.names, name))
+        write_bytes(output, cvat.encode(regions, order, result.names, name))
     elif to == "depth":
         rank = {region: index for index, region in enumerate(order, 1)}
         depth = regions.paint(np.array([rank[region] for region in present], np.uint16))
         write_image(output, Image.fromarray(depth))
     elif scene.photo:
-        picture = scene.photo.resize(size)
-        write_openraster(output, picture, mask, [(region, result.name(region)) for region in order])
+        picture = scene.photo.resize(result.size or scene.size)
+        write_openraster(output, picture, regions, [(each, result.name(each)) for each in order])
+    broken = (result.borders[index] for index in layers.broken)
+    return [f"{result.describe(border)} ({border.probability:.0%})" for border in broken]
+
+
+def _photo(result: Ownership, given: PhotoInput | None, needed: bool) -> Image.Image | None:
+    found = _find(given, result.photo, result.source.photo, "--photo", needed)
+    return None if found is None else read_photo(found).image
 
 
 def _scene(
@@ -116,8 +121,7 @@ def _scene(
 ) -> Scene:
     source = result.source
     if mask is None and result.mask is not None:
-        picture = _find(photo, result.photo, source.photo, "--photo", needs_photo)
-        image = None if picture is None else read_photo(picture).image
+        image = _photo(result, photo, needs_photo)
         return Scene(image, trace_borders(result.mask), result.names, source)
     regions = _find(mask, None, source.mask, "--mask", needed=True)
     return read_scene(

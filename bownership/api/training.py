@@ -4,11 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from bownership.api.models import KINDS, ModelInput, load_model
 from bownership.cues.backbone import Backbone, load_backbone
-from bownership.cues.patches import Features
 from bownership.errors import InputError
 from bownership.formats.data_folder import Sample, list_labelled
 from bownership.formats.truth import read_truth
@@ -18,6 +15,8 @@ from bownership.models.paper import train_paper
 from bownership.models.targets import find_targets
 from bownership.models.training import Recipe, train_learned
 from bownership.parallel import Progress, no_progress
+
+_MOST_VARIANTS, _BACKBONE_RUNS = 6, 400  # of each photo, and for each folder
 
 
 def train(
@@ -54,7 +53,9 @@ def train(
         )
         # A small folder is drawn more often, so that a large one does not drown it.
         weight = len(samples) ** -0.5
-        examples += [Example(partial(read_lesson, s, complete, network), weight) for s in samples]
+        variants = max(1, min(_MOST_VARIANTS, _BACKBONE_RUNS // len(samples)))
+        read = partial(read_lesson, complete=complete, backbone=network, variants=variants)
+        examples += [Example(partial(read, sample), weight) for sample in samples]
     if kind == "paper":
         return train_paper(examples, seed, jobs, progress)[0]
     recipe = Recipe.for_images(len(examples), first is not None, steps)
@@ -64,17 +65,16 @@ def train(
 
 
 def read_lesson(
-    sample: Sample, complete: bool = False, backbone: Backbone | None = None
+    sample: Sample, complete: bool = False, backbone: Backbone | None = None, variants: int = 1
 ) -> Lesson | None:
     scene = sample.read()
     labellings = read_truth(sample, scene).labellings
     if not labellings or not len(scene.borders):
         return None
-    features = None
+    features = []
     if backbone:
         if scene.photo is None:
             raise InputError(f"{scene.source.mask}: has no photo, which the deep model needs")
-        features = Features(backbone.features([scene.photo])[0].grid.astype(np.float16))
-    return Lesson(
-        scene.borders, scene.photo, find_targets(scene.borders, labellings, complete), features
-    )
+        features = [backbone.variant(scene.photo, number) for number in range(variants)]
+    targets = find_targets(scene.borders, labellings, complete)
+    return Lesson(scene.borders, scene.photo, targets, features)

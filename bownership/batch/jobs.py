@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -15,7 +16,7 @@ from bownership.formats.data_folder import Sample
 from bownership.formats.files import file_digest
 from bownership.formats.images import write_image
 from bownership.formats.inputs import Scene
-from bownership.formats.masks.label_image import mask_stamp, write_mask
+from bownership.formats.masks.label_image import ForeignMaskError, mask_stamp, write_mask
 from bownership.models.base import Model
 
 
@@ -111,7 +112,8 @@ class LabelJob:
         from bownership.api.segmenting import segmenter_for
 
         job = SegmentJob(self.output, segmenter_for(self.model), None, self.backbone, ".mask.png")
-        job.update(sample)
+        with suppress(ForeignMaskError):  # the user has improved it, so it is used as it is
+            job.update(sample)
         return sample.with_mask(job.path(sample))
 
     def _features(self, scenes: dict[int, Scene]) -> dict[int, Features]:

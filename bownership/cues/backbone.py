@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageEnhance, ImageOps
 
 from bownership.arrays import Array
 from bownership.cues.patches import Features
@@ -22,6 +22,7 @@ LAYERS = (6, 9, 12)
 CHANNELS = 384 * len(LAYERS)
 SUMMARY_PATCHES = 256
 GPU_BATCH = 16
+_VARIANTS = ((PATCHES, 1.0), (550, 1.0), (720, 0.4))  # patches, and the strength of colour
 _MEAN = np.array([0.485, 0.456, 0.406], np.float32)
 _SPREAD = np.array([0.229, 0.224, 0.225], np.float32)
 
@@ -48,13 +49,23 @@ class Backbone:
         with torch.inference_mode():
             return np.asarray(self.network(batch).pooler_output[0].cpu().numpy())
 
-    def features(self, photos: Sequence[Image.Image]) -> list[Features]:
+    def variant(self, photo: Image.Image, number: int) -> Features:
+        """For training: the same photo's features, but seen mirrored, paler or at another size.
+
+        Number 0 is the photo as it is. With the others, a network cannot learn a photo by heart.
+        """
+        patches, colour = _VARIANTS[number // 2 % len(_VARIANTS)]
+        seen = ImageEnhance.Color(ImageOps.mirror(photo) if number % 2 else photo).enhance(colour)
+        grid = self.features([seen], patches)[0].grid
+        return Features(np.ascontiguousarray(grid[:, ::-1] if number % 2 else grid, np.float16))
+
+    def features(self, photos: Sequence[Image.Image], patches: int = PATCHES) -> list[Features]:
         """Photos of the same aspect go through the network together."""
         import torch
 
         by_shape: dict[tuple[int, ...], dict[int, Array]] = defaultdict(dict)
         for index, photo in enumerate(photos):
-            pixels = self.pixels(photo)
+            pixels = self.pixels(photo, patches)
             by_shape[pixels.shape][index] = pixels
         found: dict[int, Array] = {}
         for (_, height, _), group in by_shape.items():

@@ -1,7 +1,8 @@
 """Lists the images of a data folder, or of a plain folder of photos, with all their files."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bownership.arrays import Array
@@ -21,7 +22,7 @@ from bownership.formats.masks.label_image import encode_mask
 from bownership.formats.masks.sources import MASK_ENDINGS, MaskFolder, MaskSource, open_collection
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Sample:
     """One image's files. It holds no pixels, and can be sent to a worker."""
 
@@ -31,7 +32,7 @@ class Sample:
     fault: str | None = None  # why it cannot be used, found while listing
     truth_maps: tuple[Path, ...] = ()
     annotation: Path | None = None
-    owner_rows: list[tables.OwnerRow] = field(default_factory=list)
+    owner_rows: Sequence[tables.OwnerRow] = ()
     scene: str | None = None
 
     @property
@@ -73,7 +74,8 @@ def list_samples(folder: Path, masks: Path | None = None, annotator: int = 1) ->
     if masks is not None and not masks.is_dir():
         samples = _match_collection(photos, masks)
     else:
-        samples = _match_folder(photos, masks or folder / "masks", masks is not None, annotator)
+        beside = None if masks else MaskFolder(photo_folder)
+        samples = _match_folder(photos, masks or folder / "masks", beside, annotator)
     if not samples:
         raise InputError(f"{folder}: has no photos, and no masks/ folder with masks")
     return samples
@@ -156,8 +158,9 @@ def _match_collection(photos: dict[str, list[Path]], path: Path) -> list[Sample]
 
 
 def _match_folder(
-    photos: dict[str, list[Path]], folder: Path, required: bool, annotator: int
+    photos: dict[str, list[Path]], folder: Path, beside: MaskFolder | None, annotator: int
 ) -> list[Sample]:
+    """`beside` is the photos' own folder. Without it, a photo that `folder` lacks is a fault."""
     masks = MaskFolder(folder)
     if not photos:
         found = masks.by_name.items()
@@ -167,11 +170,9 @@ def _match_folder(
     samples = []
     for name, paths in photos.items():
         photo = min(paths, key=lambda path: path.suffix.lower() not in (".jpg", ".jpeg"))
-        mask = masks.find(photo)
-        if mask is None and len(paths) == 2 and photo.suffix.lower() in (".jpg", ".jpeg"):
-            mask = next((path for path in paths if path.suffix.lower() == ".png"), None)
-        fault = _name_clash([path for path in paths if not same_file(path, mask)])
-        if mask is None and required:
+        mask = masks.find(photo) or (beside.find_beside(photo) if beside else None)
+        fault = _name_clash([p for p in paths if len(paths) > 1 and not same_file(p, mask)])
+        if mask is None and beside is None:
             fault = f"{photo}: has no mask in {folder}"
         samples.append(Sample(name, photo, MaskSource(mask, annotator) if mask else None, fault))
     return samples

@@ -70,20 +70,32 @@ def read_json(path: Path) -> Any:
 @contextmanager
 def writing(path: Path, durable: bool = False) -> Iterator[IO[bytes]]:
     """Replace `path` in one step when the block ends well. `durable` also survives a power cut."""
-    partial = path.with_name(f".{path.name[:100]}.{os.urandom(4).hex()}{_PARTIAL}")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not path.is_file():  # such as /dev/null, which must not be replaced
+            with path.open("wb") as device:
+                yield device
+        else:
+            with _replacing(path.resolve() if path.is_symlink() else path, durable) as file:
+                yield file
+    except OSError as error:
+        raise OutputError(f"{path}: cannot be written ({error.strerror or error})") from error
+
+
+@contextmanager
+def _replacing(path: Path, durable: bool) -> Iterator[IO[bytes]]:
+    partial = path.with_name(f".{path.name[:50]}.{os.urandom(4).hex()}{_PARTIAL}")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
         with partial.open("x+b") as file:
+            with suppress(OSError):  # a private file stays private
+                partial.chmod(path.stat().st_mode)
             yield file
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
         partial.replace(path)
-    except OSError as error:
-        raise OutputError(f"{path}: cannot be written ({error.strerror or error})") from error
     finally:
-        with suppress(OSError):
-            partial.unlink()
+        partial.unlink(missing_ok=True)
 
 
 def write_bytes(path: Path, content: bytes, durable: bool = False) -> None:

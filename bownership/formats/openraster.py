@@ -8,21 +8,19 @@ from zipfile import ZipFile
 
 from PIL import Image
 
-from bownership.arrays import Array
 from bownership.formats.files import writing
 from bownership.formats.markup import xml_text
-from bownership.geometry.regions import find_regions
+from bownership.geometry.regions import Regions
 
 _THUMBNAIL = (256, 256)
 
 
 def write_openraster(
-    path: Path, photo: Image.Image, mask: Array, layers: Sequence[tuple[int, str]]
+    path: Path, photo: Image.Image, regions: Regions, layers: Sequence[tuple[int, str]]
 ) -> None:
-    """One layer for each (region, name), front first. `mask` has the photo's size."""
+    """One layer for each (region, name), front first. The regions have the photo's size."""
     root = Element("image", version="0.0.5", w=str(photo.width), h=str(photo.height))
     stack = SubElement(root, "stack")
-    regions = find_regions(mask)
     thumbnail = photo.copy()
     thumbnail.thumbnail(_THUMBNAIL)
     with writing(path) as file, ZipFile(file, "w") as archive:

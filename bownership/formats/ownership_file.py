@@ -64,21 +64,20 @@ def load(path: str | Path) -> Ownership:
 def earlier_result(path: Path) -> dict[str, Any] | None:
     """The prediction that `path` holds, if any. Refuses a file that must not be replaced."""
     try:
-        document = read_json(path)
+        document = read_json(path) if path.is_file() else None
     except InputError:
         return None
-    if not isinstance(document, dict) or "borders" not in document:
-        if isinstance(document, list) or {"shapes", "annotations"} & set(
-            document if isinstance(document, dict) else ()
-        ):
-            raise OutputError(f"{path}: holds another tool's annotations; choose another output")
+    keys = set(document) if isinstance(document, dict) else set()
+    if isinstance(document, list) or {"shapes", "annotations"} & keys:
+        raise OutputError(f"{path}: holds another tool's annotations; choose another output")
+    if document is None or "borders" not in keys:
         return None
     rows = document["borders"] if isinstance(document["borders"], list) else []
     if document.get("scene") or any(
         isinstance(r, dict) and r.get("status") != "predicted" for r in rows
     ):
         raise OutputError(f"{path}: holds a person's labels; choose another output")
-    return document
+    return dict(document)
 
 
 def _without_none(record: dict[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Gathers a sample's known owners from its truth maps, ownership file and table rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -76,7 +77,7 @@ def sides_in_front(
     return np.asarray(covers_half & (votes > votes[np.arange(len(votes)) ^ 1]))
 
 
-def _from_rows(rows: list[OwnerRow], scene: Scene) -> Labelling:
+def _from_rows(rows: Sequence[OwnerRow], scene: Scene) -> Labelling:
     borders = scene.borders
     ids = borders.side_ids
     by_pair: dict[frozenset[int], list[int]] = {}

@@ -2,6 +2,7 @@
 
 import io
 from dataclasses import dataclass, replace
+from itertools import cycle
 
 import numpy as np
 from PIL import Image, ImageEnhance, ImageFilter
@@ -25,13 +26,9 @@ class View:
 
 def make_views(lesson: Lesson, count: int, rng: np.random.Generator) -> list[View]:
     """The image as it is, and then up to `count - 1` random views that have a label in them."""
-    borders, photo, features, targets = (
-        lesson.borders,
-        lesson.photo,
-        lesson.features,
-        lesson.targets,
-    )
-    views = [View(_compact(measure_cues(borders, photo, features)), targets)]
+    borders, photo, targets = lesson.borders, lesson.photo, lesson.targets
+    variants = cycle(lesson.features)
+    views = [View(_compact(measure_cues(borders, photo, next(variants, None))), targets)]
     if count == 1:
         return views
     height, width = borders.regions.mask.shape
@@ -53,6 +50,7 @@ def make_views(lesson: Lesson, count: int, rng: np.random.Generator) -> list[Vie
         if not seen_targets.owner_weight.any():
             continue
         picture = photo and _degrade(_warp(photo, placement, size, Image.Resampling.BICUBIC), rng)
+        features = next(variants, None)
         cues = measure_cues(seen, picture, features and replace(features, placement=placement))
         views.append(View(_compact(cues), seen_targets))
     return views

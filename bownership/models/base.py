@@ -3,7 +3,7 @@
 import hashlib
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -56,7 +56,7 @@ class Lesson:
     borders: Borders
     photo: Image.Image | None
     targets: Targets
-    features: Features | None = None
+    features: Sequence[Features] = ()  # for `deep`: the photo's own, and then any variants
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def describe_regions(photo: Image.Image, labels: Array) -> Array:
     areas = np.bincount(region)
     largest = np.argsort(-areas, kind="stable")[:MOST_REGIONS]
     parts = [
-        areas / areas[largest].sum(),
+        np.sqrt(areas) / np.sqrt(areas[largest]).sum(),
         *_dominant_colours(lab, region, count),
         _gabor(lab[..., 0], region, count),
     ]

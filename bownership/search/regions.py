@@ -11,7 +11,7 @@ from bownership.search.method import Description, Details, Tables, best_rows
 from bownership.search.vectors import Combined
 
 # For colour, texture and shape: the weight, and the distance at which similarity falls to 1 / e.
-WEIGHTS, SCALES = (0.5, 0.45, 0.05), (0.8, 12.0, 0.4)
+WEIGHTS, SCALES = (0.6, 0.35, 0.05), (0.8, 25.0, 0.4)
 _COLOUR_REACH = 25.0  # CIELAB distance at which two colours count as 1 / e alike
 
 

@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -67,6 +68,21 @@ def test_label_replaces_neither_inputs_nor_a_persons_work(cli, folder):
 def test_an_output_that_cannot_be_written_gets_one_line(cli, folder):
     assert "cannot be written" in cli.fails("label", "--mask", MASK, "-o", PHOTO / "a.json")
     assert "cannot be written" in cli.fails("train", folder, "-o", folder)
+
+
+def test_an_output_keeps_its_link_and_its_permissions(cli, tmp_path):
+    (tmp_path / "real.json").touch(0o600)
+    (tmp_path / "link.json").symlink_to("real.json")
+    cli("label", "--mask", MASK, "-o", "link.json")
+    assert bownership.load(tmp_path / "real.json").borders
+    assert (tmp_path / "real.json").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_pipe_is_written_to_and_not_replaced(cli, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with os.fdopen(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
+        cli("label", "--mask", MASK, "-o", "pipe")
+        assert pipe.read(20).startswith(b'{\n"version":1')
 
 
 def run_and_list_imports(arguments, cwd, blocked=()):

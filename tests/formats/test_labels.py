@@ -102,6 +102,22 @@ def test_a_wrong_row_is_named_by_its_line(unlabelled, row, message):
         labelled_pairs(unlabelled)
 
 
+def test_masks_beside_their_photos_are_found_and_other_files_are_not(tmp_path):
+    beside = {
+        "a.json": '{"version": "5", "shapes": []}',
+        "b.txt": "0 0.1 0.1 0.9 0.1 0.5 1.0",
+        "c_seg.png": "",
+        "d.png": "",
+        "e.txt": "2 cups on a table",
+        "f.json": '{"version": 1, "borders": []}',
+    }
+    for name, text in beside.items():
+        (tmp_path / name).write_text(text)
+        (tmp_path / f"{name[0]}.jpg").touch()
+    found = [sample.mask and sample.mask.path.name for sample in list_samples(tmp_path)]
+    assert found == [*list(beside)[:4], None, None]
+
+
 def test_folders_may_be_untidy(unlabelled):
     (unlabelled / "images" / "coffee.jpg").rename(unlabelled / "images" / "caf\u00e9 1.JPG")
     (unlabelled / "masks" / "coffee.png").rename(unlabelled / "masks" / "cafe\u0301 1.PNG")

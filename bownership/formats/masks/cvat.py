@@ -9,13 +9,12 @@ from xml.etree.ElementTree import Element, SubElement, indent, parse, tostring
 
 import numpy as np
 
-from bownership.arrays import Array
 from bownership.errors import InputError
 from bownership.formats.markup import xml_text
 from bownership.formats.masks import shapes
 from bownership.formats.masks.region_map import Entry, RegionMap, Size, checked_size, from_objects
 from bownership.geometry.overlaps import Piece
-from bownership.geometry.regions import find_regions
+from bownership.geometry.regions import Regions
 
 ID_ATTRIBUTE = "region_id"  # CVAT's shapes have no id of their own
 _OUTLINES = ("polygon", "mask", "ellipse")
@@ -67,7 +66,9 @@ def _pieces(region: int, shape: Element, size: Size) -> list[Piece]:
     return [Piece(region, inside, int(float(values["left"])), int(float(values["top"])), z)]
 
 
-def encode(mask: Array, front_first: Sequence[int], names: Mapping[int, str], photo: str) -> bytes:
+def encode(
+    regions: Regions, front_first: Sequence[int], names: Mapping[int, str], photo: str
+) -> bytes:
     """A document with a mask for each region. CVAT draws a higher `z_order` in front."""
     labels = {region: xml_text(names.get(region, "region")) for region in front_first}
     root = Element("annotations")
@@ -79,9 +80,8 @@ def encode(mask: Array, front_first: Sequence[int], names: Mapping[int, str], ph
         attribute = SubElement(SubElement(label, "attributes"), "attribute")
         for tag, text in (("name", ID_ATTRIBUTE), ("mutable", "False"), ("input_type", "text")):
             SubElement(attribute, tag).text = text
-    height, width = map(str, mask.shape)
+    height, width = map(str, regions.mask.shape)
     image = SubElement(root, "image", id="0", name=xml_text(photo), width=width, height=height)
-    regions = find_regions(mask)
     for z, region in enumerate(reversed(front_first)):
         left, top, inside = regions.cut_out(region)
         edges = np.flatnonzero(np.diff(inside.ravel(), prepend=False))

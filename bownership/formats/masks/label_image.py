@@ -29,6 +29,10 @@ class NotAMaskError(InputError):
     """The picture has no flat regions."""
 
 
+class ForeignMaskError(OutputError):
+    """A mask is in the way that a person, or another program, has made."""
+
+
 def read_label_image(path: Path) -> RegionMap:
     return from_image(open_image(path)[0])
 
@@ -110,7 +114,7 @@ def mask_stamp(path: Path) -> str | None:
     image = open_image(path)[0]
     stamp, _, digest = str(image.info.get(_STAMP, "")).partition(" ")
     if len(image.getbands()) > 1 or digest != find_regions(np.asarray(image)).digest():
-        raise OutputError(
+        raise ForeignMaskError(
             f"{path}: was drawn or edited elsewhere; move it, or choose another output"
         )
     return stamp

@@ -1,7 +1,9 @@
 """Finds out what kind of mask a path or a value is, and which part of it belongs to a photo."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PureWindowsPath
@@ -29,10 +31,12 @@ MaskInput = str | Path | MaskValue
 # In the order of preference, where several files have a photo's name.
 _LOSSLESS_KINDS = (".png", ".tif", ".tiff", ".npy", ".seg", ".mat", ".json", ".xml", ".txt", "/")
 _MASK_KINDS = (*_LOSSLESS_KINDS, *sorted(IMAGE_SUFFIXES - set(_LOSSLESS_KINDS)))
+# How a LabelMe file and YOLO polygons start.
+_OPENINGS = {".json": rb'"shapes"\s*:', ".txt": rb"^\W*\d+(?:[ \t]+[01](?:\.\d+)?){6}"}
 MASK_ENDINGS = ("_seg", "_mask", ".mask")  # NAME_seg.png is the mask of NAME.jpg
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class MaskSource:
     """Where one image's mask is. Nothing is decoded until `read`."""
 
@@ -92,19 +96,34 @@ class MaskFolder:
 
     def __init__(self, folder: Path) -> None:
         self.by_name: dict[str, list[Path]] = {}
-        kinds = {
-            path: "/" if path.is_dir() else path.suffix.lower() for path in visible_entries(folder)
-        }
+        by_kind = defaultdict(list)
+        for path in visible_entries(folder):
+            suffix = path.suffix.lower()
+            by_kind["/" if suffix not in _MASK_KINDS and path.is_dir() else suffix].append(path)
         for kind in _MASK_KINDS:
-            for path in (path for path in kinds if kinds[path] == kind):
+            for path in by_kind[kind]:
                 name = name_key(path.name if kind == "/" else path.stem)
                 self.by_name.setdefault(name, []).append(path)
 
-    def find(self, photo: Path) -> Path | None:
+    def candidates(self, photo: Path) -> Iterator[Path]:
         for ending in (*MASK_ENDINGS, ""):
             for path in self.by_name.get(name_key(photo.stem + ending), []):
-                if not same_file(path, photo):
-                    return path
+                if path.name != photo.name or not same_file(path, photo):
+                    yield path
+
+    def find(self, photo: Path) -> Path | None:
+        return next(self.candidates(photo), None)
+
+    def find_beside(self, photo: Path) -> Path | None:
+        """Among photos, a file of the same name may as well be a caption or an earlier result."""
+        for path in self.candidates(photo):
+            suffix = path.suffix.lower()
+            if suffix in _OPENINGS:
+                with suppress(OSError), path.open("rb") as file:
+                    if re.search(_OPENINGS[suffix], file.read(4096)):
+                        return path
+            elif suffix in (".png", ".seg") and not path.stem.endswith(".mask"):
+                return path
         return None
 
 
