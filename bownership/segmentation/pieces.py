@@ -9,8 +9,8 @@ from bownership.cues.patches import Features, interpolation
 from bownership.cues.picture import Picture, measure_picture, opponent_colours
 from bownership.segmentation.graph import RegionGraph, cracks, number_roots, pool_edges
 
-# Columns of a region's sums. A backbone's features follow the histograms.
-AREA, PLACE, MEANS, SQUARES, FRAME = 0, slice(1, 3), slice(3, 11), slice(11, 14), 14
+# Columns of a region's sums. Colour and texture are 3 to 10, and a backbone's features come last.
+AREA, PLACE, SQUARES, FRAME = 0, slice(1, 3), slice(11, 14), 14
 HISTOGRAMS = (slice(15, 27), slice(27, 52), slice(52, 60))  # brightness, hue and texture
 BACKBONE = slice(60, None)
 BACKBONE_LAYERS, _BACKBONE_WIDTH = 3, 96
