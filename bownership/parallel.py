@@ -5,6 +5,8 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from functools import cache
 from itertools import chain
 from typing import Any, TypeVar
 
@@ -28,6 +30,18 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def one_blas_thread() -> AbstractContextManager[object]:
+    """More threads only compete, with each other or with PyTorch's, and could change results."""
+    return _blas().limit(limits=1)  # type: ignore[no-any-return]
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
 def run_all(
     work: Callable[[Item], Result],
     items: Sequence[Item],
@@ -36,12 +50,9 @@ def run_all(
     stage: str = "",
 ) -> Iterator[Result]:
     """Yield `work(item)` in order. With more than one job, both must be picklable."""
-    from threadpoolctl import threadpool_limits
-
     jobs = min(jobs or available_cores(), len(items))
     progress(stage, 0, len(items))
-    # One BLAS thread each: more only compete, and results stay the same for any number of jobs.
-    with threadpool_limits(1, "blas"):
+    with one_blas_thread():
         results = map(work, items) if jobs <= 1 else chain.from_iterable(_pooled(work, items, jobs))
         for done, result in enumerate(results, 1):
             progress(stage, done, len(items))

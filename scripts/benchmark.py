@@ -289,7 +289,7 @@ def searching(data):
 
 
 def clicking(data):
-    for part, values in zip(("images", "masks"), mosaic(96, 1), strict=True):
+    for part, values in zip(("images", "masks"), mosaic(112, 1), strict=True):
         Path("clicks", part).mkdir(parents=True)
         Image.fromarray(values if part == "images" else values.astype(np.uint16)).save(
             f"clicks/{part}/a.png"

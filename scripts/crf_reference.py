@@ -15,7 +15,7 @@ with np.load(sys.argv[1]) as stored:
     ]
     labels = [stored[f"labels{n}"] for n in range(count)]
 training = int(sys.argv[2])
-model = EdgeFeatureGraphCRF(inference_method="max-product")
+model = EdgeFeatureGraphCRF(inference_method="ad3")
 learner = OneSlackSSVM(model, C=0.1, tol=0.1, max_iter=1000, inference_cache=50)
 started = time.perf_counter()
 learner.fit(graphs[:training], labels[:training])

@@ -1,6 +1,8 @@
 """Remakes the shipped `deep` and `fast` models. Needs the deep extra.
 
-Usage: python scripts/train_models.py DATA CACHE deep|fast
+Usage: python scripts/train_models.py DATA CACHE fast|deep
+
+Make `fast` first, since `deep` holds a copy of it.
 
 DATA has berkeley/train, nyu/train and bsds500. CACHE keeps the backbone's features and the teacher.
 
@@ -135,4 +137,6 @@ if __name__ == "__main__":
     data, folder, kind = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3]
     if not (folder / "teacher.npz").exists():
         save_model(train(data, folder, "teacher"), folder / "teacher.npz")
-    save_model(train(data, folder, kind), SHIPPED / f"{kind}.npz")
+    model = train(data, folder, kind)
+    partner = load_model("fast") if kind == "deep" else None
+    save_model(replace(model, partner=partner), SHIPPED / f"{kind}.npz")

@@ -26,7 +26,6 @@ class Inputs:
     at_ends: (
         csr_array  # ends from three parts: the side, and the sides that continue it and its twin
     )
-    end_sums: csr_array  # sides from their two ends
     region_means: csr_array  # regions from their sides
     side_regions: csr_array  # sides from their region
     pair_means: csr_array  # one region's part in a pair, from its sides
@@ -78,7 +77,6 @@ def prepare_inputs(
         along_outline=_gather(np.column_stack([before, after]), len(before), 0.5),
         station_means=_means(side, np.ones(len(side)), sum(sides)),
         at_ends=_at_ends(joined("next_arm", sides)),
-        end_sums=_gather(np.arange(2 * len(region)).reshape(-1, 2), 2 * len(region)),
         region_means=_means(region, length, sum(regions)),
         side_regions=_gather(region[:, None], sum(regions)),
         pair_means=_means(pair, length, len(pair)),

@@ -5,6 +5,7 @@ depend on which is listed first. Odd cues enter by their size only, and the two 
 an outline are summed, so mirroring changes nothing either.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,7 @@ from bownership.cues.patches import DEPTH_UNITS
 from bownership.models.inputs import Inputs, Scaling, cue_count
 
 _CHANNEL_DROPOUT = 0.3
+_BLOCK_ROWS = 1024  # even, so that twins stay together
 
 Weights = dict[str, Array]
 
@@ -69,62 +71,99 @@ def initial_weights(shapes: dict[str, tuple[int, ...]], rng: np.random.Generator
 def run_network(
     weights: Weights, inputs: Inputs, dropout: float = 0.0, rng: np.random.Generator | None = None
 ) -> tuple[Array, Array]:
-    """(B,) log-odds that the first side owns each border, and (B,) that it is an occlusion."""
+    """(B,) log-odds that the first side owns each border, and (B,) that it is an occlusion.
 
-    def thin(values: Array) -> Array:
-        if rng is None:
-            return values
-        return values * (
-            (rng.random(values.shape, np.float32) >= dropout) / np.float32(1 - dropout)
-        )
-
+    `rng` is given only in training.
+    """
+    run = _Run(weights, dropout, rng)
     cues = inputs.cues
-    narrow = weights["odd"].shape[1]
-    odd = anp.abs(cues["odd"] @ weights["odd"])
-    station = _relu(cues["even"] @ weights["even"] + anp.concatenate([odd, -odd], 1))
-    station = station @ weights["station"]
+    station = run.by_rows(run.read_stations, cues["even"], cues["odd"])
     region = cues["region"] @ weights["region"]
     if inputs.patches is not None:
-        values = inputs.patches.values
-        if rng is not None:  # whole channels, so that no few of them can identify a photo
-            kept = rng.random((values.shape[1], 1)) >= _CHANNEL_DROPOUT
-            weights = {
-                **weights,
-                "patch": weights["patch"] * (kept / np.float32(1 - _CHANNEL_DROPOUT)),
-            }
-        patch = thin(values @ weights["patch"])
-        near = _move(inputs.patches.at_stations, patch).reshape(len(cues["even"]), -1)
+        # Whole channels are dropped too, so that no few of them can identify a photo.
+        kept = run.thin(np.ones((len(weights["patch"]), 1), np.float32), _CHANNEL_DROPOUT)
+        patch = run.thin(inputs.patches.values @ (weights["patch"] * kept))
+        near = _move(inputs.patches.at_stations, patch).reshape(len(station), -1)
         station = station + near @ weights["patch.station"]
         region = region + _move(inputs.patches.over_regions, patch) @ weights["patch.region"]
-
     for name in _layers(weights, "station"):
-        around = anp.concatenate(
-            [station, _twins(station), _move(inputs.along_outline, station)], 1
-        )
-        station = station + _relu(around @ weights[f"{name}.mix"] + weights[f"{name}.bias"])
-
-    side = thin(_move(inputs.station_means, station)) @ weights["pooled"]
-    side = side + cues["side"] @ weights["side"] + _move(inputs.side_regions, thin(region))
+        station = run.mix_stations(name, station, inputs)
+    side = run.thin(_move(inputs.station_means, station)) @ weights["pooled"]
+    side = side + cues["side"] @ weights["side"] + _move(inputs.side_regions, run.thin(region))
     for name in _layers(weights, "side"):
-        state = _normalise(side)
-        arms = _move(inputs.at_ends, (state @ weights[f"{name}.arms"]).reshape(-1, narrow))
-        ends = _move(inputs.end_sums, _relu(arms + cues["end"] @ weights[f"{name}.angles"]))
-        region = _move(inputs.side_regions, _move(inputs.region_means, state))
-        pair = _move(inputs.side_pairs, _move(inputs.pair_means, state))
-        around = anp.concatenate([state, _twins(state), region, _twins(region), pair, ends], 1)
-        mixed = _relu(around @ weights[f"{name}.mix"] + weights[f"{name}.bias"])
-        side = side + thin(mixed) @ weights[f"{name}.out"]
-
-    scores = _normalise(side) @ weights["output"]
+        side = run.mix_sides(name, side, inputs)
+    scores = run.by_rows(lambda rows: _normalise(rows) @ weights["output"], side)
     return scores[0::2, 0] - scores[1::2, 0], scores[0::2, 1] + scores[1::2, 1]
+
+
+@dataclass(frozen=True)
+class _Run:
+    weights: Weights
+    dropout: float
+    rng: np.random.Generator | None
+
+    def read_stations(self, even: Array, odd: Array) -> Any:
+        size = anp.abs(odd @ self.weights["odd"])
+        both_ways = _relu(even @ self.weights["even"] + anp.concatenate([size, -size], 1))
+        return both_ways @ self.weights["station"]
+
+    def mix_stations(self, name: str, station: Array, inputs: Inputs) -> Array:
+        def step(rows: Array, along_outline: Any) -> Any:
+            return rows + self._mix(name, rows, _twins(rows), _move(along_outline, station))
+
+        return self.by_rows(step, station, inputs.along_outline)
+
+    def mix_sides(self, name: str, side: Array, inputs: Inputs) -> Array:
+        angles, out = self.weights[f"{name}.angles"], self.weights[f"{name}.out"]
+        state = self.by_rows(_normalise, side)
+        arms = (state @ self.weights[f"{name}.arms"]).reshape(-1, angles.shape[1])
+        regions, pairs = _move(inputs.region_means, state), _move(inputs.pair_means, state)
+
+        def step(rows: Array, own: Array, end: Array, at_ends: Any, *spread: Any) -> Any:
+            ends = _relu(_move(at_ends, arms) + end @ angles).reshape(len(own), 2, -1).sum(axis=1)
+            region, pair = map(_move, spread, (regions, pairs))
+            mixed = self._mix(name, own, _twins(own), region, _twins(region), pair, ends)
+            return rows + self.thin(mixed) @ out
+
+        links = (inputs.at_ends, inputs.side_regions, inputs.side_pairs)
+        return self.by_rows(step, side, state, inputs.cues["end"], *links)
+
+    def by_rows(self, step: Callable[..., Array], *tables: Any) -> Array:
+        """`step(*tables)`, a block at a time, so that a large image's work stays in the cache.
+
+        Each table has one or more rows for each row of the first.
+        """
+        count = tables[0].shape[0]
+        if self.rng is not None or count <= 2 * _BLOCK_ROWS:
+            return step(*tables)
+        for start in range(0, count, _BLOCK_ROWS):
+            rows = np.array([start, start + _BLOCK_ROWS])
+            block = step(*(table[slice(*rows * (table.shape[0] // count))] for table in tables))
+            if not start:
+                result = np.empty((count, block.shape[1]), block.dtype)
+            result[slice(*rows)] = block
+        return result
+
+    def thin(self, values: Array, share: float | None = None) -> Array:
+        if self.rng is None:
+            return values
+        share = self.dropout if share is None else share
+        return values * (
+            (self.rng.random(values.shape, np.float32) >= share) / np.float32(1 - share)
+        )
+
+    def _mix(self, name: str, *parts: Array) -> Any:
+        joined = anp.concatenate(parts, 1)
+        return _relu(joined @ self.weights[f"{name}.mix"] + self.weights[f"{name}.bias"])
 
 
 def _layers(weights: Weights, level: str) -> list[str]:
     return [f"{level}{n}" for n in range(len(weights)) if f"{level}{n}.mix" in weights]
 
 
-def _normalise(values: Array) -> Array:
-    return values * (anp.mean(values * values, axis=1, keepdims=True) + 1e-4) ** -0.5  # type: ignore[no-any-return]
+def _normalise(values: Array) -> Any:
+    mean = np.full((values.shape[1], 1), 1 / values.shape[1], np.float32)
+    return values * ((values * values) @ mean + 1e-4) ** -0.5
 
 
 # autograd's own gradients for these steps are several times slower, or missing for sparse input.

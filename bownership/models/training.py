@@ -13,7 +13,6 @@ from functools import partial
 import autograd
 import autograd.numpy as anp
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from bownership.arrays import Array
 from bownership.crf import FREE, learn
@@ -27,7 +26,7 @@ from bownership.models.inputs import Scaling, measure_scaling, prepare_inputs
 from bownership.models.learned import LearnedModel
 from bownership.models.network import Size, Weights, initial_weights, run_network, weight_shapes
 from bownership.models.optimiser import Optimiser
-from bownership.parallel import Progress, available_cores, no_progress, run_all
+from bownership.parallel import Progress, available_cores, no_progress, one_blas_thread, run_all
 
 _HELD_OUT_EVERY = 5
 _HELD_OUT_UNTIL = 0.8  # of the steps
@@ -119,7 +118,7 @@ def fit(
     model = replace(model, networks=[optimiser.weights for optimiser in optimisers])
     switch = int(_HELD_OUT_UNTIL * recipe.steps)
     odds = np.array([image.weight * (not image.held_out) for image in images])
-    with threadpool_limits(1, "blas"), ThreadPoolExecutor(available_cores()) as threads:
+    with one_blas_thread(), ThreadPoolExecutor(available_cores()) as threads:
         for step in range(recipe.steps):
             progress("Training", step, recipe.steps)
             if step == switch:

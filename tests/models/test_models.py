@@ -5,6 +5,7 @@ from PIL import Image
 import bownership
 from bownership.crf import FREE
 from bownership.formats.inputs import read_scene
+from bownership.models import network
 from tests.helpers import MASK, PHOTO, claims, layered_scene, noise_mask, owners, pixels
 
 
@@ -54,6 +55,13 @@ def test_mirroring_and_enlarging_hardly_move_the_scores():
 def test_one_region_gives_an_empty_result(model):
     result = bownership.label(np.zeros((9, 9)), np.ones((9, 9), int), model, explain=True)
     assert (result.borders, result.junctions, result.layers().order) == ([], [], [1])
+
+
+def test_working_in_blocks_changes_nothing(monkeypatch):
+    whole = bownership.label(PHOTO, MASK).borders
+    monkeypatch.setattr(network, "_BLOCK_ROWS", 4)
+    in_blocks = [border.probability for border in bownership.label(PHOTO, MASK).borders]
+    assert in_blocks == pytest.approx([border.probability for border in whole], abs=2e-4)
 
 
 def test_a_pinned_border_moves_its_neighbours():
