@@ -34,7 +34,7 @@ def standard_size(photo: Image.Image) -> Image.Image:
     if 0.9 < photo.width * photo.height / AREA_IN_UNITS < 1.1 and min(photo.size) >= _SMALLEST_SIDE:
         return photo
     shrinking = size[0] < photo.width
-    resampling = Image.Resampling.HAMMING if shrinking else Image.Resampling.BICUBIC
+    resampling = Image.Resampling.LANCZOS if shrinking else Image.Resampling.BICUBIC
     return photo.resize(size, resampling, reducing_gap=2)
 
 

@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from bownership.arrays import Array
-from bownership.crf import Graph
+from bownership.arrays import Array, sigmoid
+from bownership.crf import Graph, Potentials
 from bownership.cues.tables import Cues
 
 _SIGNS = np.array([1.0, -1.0])  # label 0: the first side owns
 _OWN_ANGLE_ROWS = slice(3, 6)  # of the junction cues, at the middle scale
+_SUREST = 10.0  # log-odds
+_LEAST_TRUST = 0.1
 _UNARY_COUNT, _LINK_COUNT = 3, 9
 WEIGHT_COUNT = _UNARY_COUNT + 2 * _LINK_COUNT
 
@@ -40,13 +42,37 @@ def border_graph(cues: Cues, scores: Array, occlusion: Array) -> Graph:
     # +1 under the label that puts the shared region in front.
     owns = _SIGNS[sides & 1][:, :, None] * _SIGNS
     first, second = owns[:, 0, :, None], owns[:, 1, None, :]
-    # The network has already seen both borders. The second term lets the CRF take back what it
-    # expected, so that only news, such as a pinned border, moves a neighbour.
+    # The second term takes back what the network expected of the two borders, so that the first
+    # learns how their errors go together.
     expected = _SIGNS[sides & 1] * np.tanh(scores[edges] / 2)
     foreseen = first * expected[:, 1, None, None] + second * expected[:, 0, None, None]
     terms = np.stack([first * second, foreseen], axis=-1)
     pairwise = (terms[..., None] * links[:, None, None, None]).reshape(-1, 2, 2, 2 * _LINK_COUNT)
     return Graph(unary[:, None] * _SIGNS[:, None] / 2, edges, pairwise)
+
+
+def anchored(potentials: Potentials, scores: Array) -> Potentials:
+    """Keep each edge's coupling, but let it carry only news, such as a pinned border.
+
+    The network has already seen the neighbours, and counting them again costs accuracy. So each
+    edge gets the joint distribution that has its odds ratio and its two nodes' own probabilities.
+    """
+    # However little the CRF trusts one of the network's `scores`, it must not reverse it.
+    trusted = np.sign(scores) * (potentials.unary[:, 0] - potentials.unary[:, 1])
+    log_odds = np.sign(scores) * np.minimum(
+        np.maximum(trusted, _LEAST_TRUST * abs(scores)), _SUREST
+    )
+    own = sigmoid(log_odds[:, None] * _SIGNS)
+    first, second = own[potentials.edges.T]
+    ratio = np.exp(np.clip(_SIGNS @ potentials.pairwise @ _SIGNS, -_SUREST, _SUREST))
+    # Each cell of the table is the root of a quadratic, here in a form that loses no digits.
+    ratio = ratio[:, None, None] ** np.outer(_SIGNS, _SIGNS)
+    rows, columns = first[:, :, None], second[:, None, :]
+    middle = 1 + (rows + columns) * (ratio - 1)
+    root = np.sqrt(np.maximum(middle**2 - 4 * ratio * (ratio - 1) * rows * columns, 0))
+    return Potentials(
+        np.log(own), potentials.edges, np.log(2 * ratio / np.maximum(middle + root, 1e-12))
+    )
 
 
 def _meeting_sides(cues: Cues) -> Array:

@@ -58,7 +58,11 @@ class LearnedModel(Model):
             groups = dict.fromkeys(group for _, group in cues.tables)
             return {group: scores - self.score(cues, {group})[0] for group in groups}
 
-        return Reading(potentials, sigmoid(occlusion) if self.knows_occlusion else None, reasons)
+        return Reading(
+            border_graph.anchored(potentials, scores),
+            sigmoid(occlusion) if self.knows_occlusion else None,
+            reasons,
+        )
 
     def score(self, cues: Cues, hidden: Collection[str] = ()) -> tuple[Array, Array]:
         """The networks' mean log-odds of ownership and of occlusion, without `hidden` groups."""

@@ -64,6 +64,13 @@ def test_working_in_blocks_changes_nothing(monkeypatch):
     assert in_blocks == pytest.approx([border.probability for border in whole], abs=2e-4)
 
 
+def test_with_nothing_pinned_the_crf_keeps_each_borders_own_probability():
+    scene = read_scene(*layered_scene(0))
+    reading = bownership.load_model().read(scene.borders, scene.photo)
+    assert np.abs(reading.potentials.pairwise).max() > 0.5
+    assert reading.first_owns() == pytest.approx(np.exp(reading.potentials.unary[:, 0]), abs=1e-4)
+
+
 def test_a_pinned_border_moves_its_neighbours():
     scene = read_scene(PHOTO, MASK)
     reading = bownership.load_model().read(scene.borders, scene.photo)
