@@ -4,20 +4,19 @@ Usage: python scripts/train_paper.py DATA, where DATA has berkeley/train and nyu
 """
 
 import sys
-from functools import partial
 from pathlib import Path
 
 from bownership.api.models import SHIPPED, save_model
-from bownership.api.training import read_lesson
+from bownership.api.training import folder_examples
 from bownership.cues.paper import CUE_NAMES
 from bownership.formats.data_folder import list_labelled
-from bownership.models.base import Example
 from bownership.models.paper import train_paper
 
 if __name__ == "__main__":
-    folders = [Path(sys.argv[1], name, "train") for name in ("berkeley", "nyu")]
-    samples = [sample for folder in folders for sample in list_labelled(folder)]
-    model, accuracy = train_paper([Example(partial(read_lesson, sample)) for sample in samples])
+    folders = [list_labelled(Path(sys.argv[1], name, "train")) for name in ("berkeley", "nyu")]
+    model, accuracy = train_paper(
+        [example for each in folders for example in folder_examples(each)]
+    )
     for choices, share in accuracy.items():
         print(f"{choices}: {share:.2%}", "chosen" * (choices == model.choices))
     front, back = model.weights[1:-1].reshape(2, -1)

@@ -51,17 +51,22 @@ def train(
         samples = list_labelled(
             Path(folder), Path(masks) if masks else None, Path(owners) if owners else None
         )
-        # A small folder is drawn more often, so that a large one does not drown it.
-        weight = len(samples) ** -0.5
-        variants = max(1, min(_MOST_VARIANTS, _BACKBONE_RUNS // len(samples)))
-        read = partial(read_lesson, complete=complete, backbone=network, variants=variants)
-        examples += [Example(partial(read, sample), weight) for sample in samples]
+        examples += folder_examples(samples, complete, network)
     if kind == "paper":
         return train_paper(examples, seed, jobs, progress)[0]
     recipe = Recipe.for_images(len(examples), first is not None, steps)
     begin = first if isinstance(first, LearnedModel) else None
     # PyTorch already uses every core, and does not survive a fork.
     return train_learned(examples, kind, recipe, begin, seed, 1 if network else jobs, progress)
+
+
+def folder_examples(
+    samples: Sequence[Sample], complete: bool = False, backbone: Backbone | None = None
+) -> list[Example]:
+    variants = max(1, min(_MOST_VARIANTS, _BACKBONE_RUNS // len(samples)))
+    read = partial(read_lesson, complete=complete, backbone=backbone, variants=variants)
+    # A small folder's images count for more, so that a large folder does not drown it.
+    return [Example(partial(read, sample), len(samples) ** -0.5) for sample in samples]
 
 
 def read_lesson(

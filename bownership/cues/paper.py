@@ -16,7 +16,7 @@ CUE_NAMES = ("contrast", "entropy", "Ts", "Ls", "lowest point")
 BANDS = (2, 4, 8, 16, 32)  # units
 CORNER_SCOPES = ("shared", "outline")
 EXTREMES = ("bottom", "top")  # the paper's "lowest coordinate" is the top, if y points down
-_CELL, _GREY_LEVELS = 4, 32
+_CELL, _GREY_LEVELS = 2, 32
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def measure_pairs(borders: Borders, photo: Image.Image) -> PairCues:
 
 
 def _local_entropy(grey: Array) -> Array:
-    """At each pixel, the entropy in bits of the grey levels in a 12 x 12 window."""
+    """At each pixel, the entropy in bits of the grey levels in a 6 x 6 window."""
     rows, columns = np.arange(grey.shape[0]) // _CELL, np.arange(grey.shape[1]) // _CELL
     shape = (rows[-1] + 3, columns[-1] + 3, _GREY_LEVELS)
     bins = ((rows[:, None] + 1) * shape[1] + columns + 1) * _GREY_LEVELS + grey // (

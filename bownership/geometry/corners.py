@@ -7,7 +7,7 @@ import numpy as np
 from bownership.arrays import Array, members
 from bownership.geometry.borders import Borders
 
-ARM_UNITS = 12.0
+ARM_UNITS = 8.0
 T_BAR_TOLERANCE = np.radians(35)
 T_SMALLEST_ANGLE = np.radians(15)
 L_LARGEST_ANGLE = np.radians(105)

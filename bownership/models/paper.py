@@ -81,10 +81,12 @@ def train_paper(
     progress: Progress = no_progress,
 ) -> tuple[PaperModel, dict[Choices, float]]:
     """Also returns the cross-validated accuracy of each choice, from which the best was taken."""
-    images = [found for found in run_all(_study, examples, jobs, progress, "Measuring") if found]
+    studied = zip(examples, run_all(_study, examples, jobs, progress, "Measuring"), strict=True)
+    lightest = min(example.weight for example in examples)
+    images = [(*found, round(example.weight / lightest)) for example, found in studied if found]
     if not images:
         raise InputError("no border has a label with an owner")
-    used = [np.flatnonzero(first_owns >= 0) for _, first_owns in images]
+    used = [np.flatnonzero(first_owns >= 0).repeat(times) for _, first_owns, times in images]
     first_owns = np.concatenate([image[1][rows] for image, rows in zip(images, used, strict=True)])
     labels = np.column_stack([first_owns, 1 - first_owns])
     prior = np.concatenate([image[0].prior[rows] for image, rows in zip(images, used, strict=True)])
@@ -93,7 +95,7 @@ def train_paper(
 
     def table(choices: Choices) -> Array:
         return np.concatenate(
-            [m.table(choices)[rows] for (m, _), rows in zip(images, used, strict=True)]
+            [m.table(choices)[rows] for (m, *_), rows in zip(images, used, strict=True)]
         )
 
     def fit(values: Array, rows: Array | slice) -> Array:

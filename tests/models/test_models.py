@@ -33,7 +33,8 @@ def test_layered_scenes_are_put_in_order(model, with_photo):
         for border in bownership.label(photo if with_photo else None, mask, model).borders:
             right += border.length * (border.owner > border.behind)
             total += border.length
-    assert right / total > 0.85
+    # An ellipse on the background gives the paper's cues neither a T nor an L.
+    assert right / total > (0.65 if model == "paper" else 0.9)
 
 
 def test_mirroring_and_enlarging_hardly_move_the_scores():

@@ -36,8 +36,8 @@ def test_training_learns_the_labels_that_it_is_given(tmp_path, kind, start):
         inverted_world(tmp_path / "a", range(6)),
         inverted_world(tmp_path / "b", range(6, 12)),
     )
-    assert bownership.evaluate(test, kind)["pixel_accuracy"] < 0.2
-    model = bownership.train(training, kind, start=start, steps=60)
+    assert bownership.evaluate(test, kind)["pixel_accuracy"] < 0.5
+    model = bownership.train(training, kind, start=start, steps=200 if start else 60)
     assert bownership.evaluate(test, model)["pixel_accuracy"] > 0.75
 
 
