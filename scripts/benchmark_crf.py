@@ -54,7 +54,9 @@ def run_ours(training, test):
         [our_graph(*graph[:3]) for graph in training], [graph[3] for graph in training]
     )
     trained = time.perf_counter()
-    decoded = [crf.best_labelling(our_graph(*graph[:3]).potentials(weights)) for graph in test]
+    decoded = [
+        crf.marginals(our_graph(*graph[:3]).potentials(weights)).argmax(axis=1) for graph in test
+    ]
     return {
         "train": trained - started,
         "decode": time.perf_counter() - trained,
