@@ -5,7 +5,6 @@ from pathlib import Path
 
 from PIL import Image
 
-from bownership import __version__
 from bownership.api.models import SHIPPED
 from bownership.arrays import Array
 from bownership.cues.backbone import load_backbone
@@ -95,7 +94,7 @@ def load_merger(method: str) -> Merger:
 @cache
 def segmenter_digest(method: str) -> str:
     _check(method)
-    return __version__ if method == "redundancy" else file_digest(merger_path(method))
+    return method if method == "redundancy" else file_digest(merger_path(method))
 
 
 def _check(method: str) -> None:

@@ -7,13 +7,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from bownership import __version__
 from bownership.api.labelling import label_scene
 from bownership.cues.backbone import load_backbone
 from bownership.cues.patches import Features
 from bownership.errors import BownershipError
 from bownership.formats import ownership_file
 from bownership.formats.data_folder import Sample
-from bownership.formats.files import file_digest
+from bownership.formats.files import file_digest, relative_path
 from bownership.formats.images import write_image
 from bownership.formats.inputs import Scene
 from bownership.formats.masks.label_image import ForeignMaskError, mask_stamp, write_mask
@@ -27,7 +28,7 @@ class Outcome:
 
 
 def stamp(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
+    return hashlib.sha256(repr((__version__, *parts)).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -94,8 +95,12 @@ class LabelJob:
         earlier = ownership_file.earlier_result(self.output / f"{sample.name}.json")
         if sample.mask is None:
             sample = self._segmented(sample)
-        photo = sample.photo and file_digest(sample.photo)
-        mask = sample.mask and sample.mask.digest()
+        # Their places count too, because the result records them.
+        photo = sample.photo and (
+            file_digest(sample.photo),
+            relative_path(sample.photo, self.output),
+        )
+        mask = sample.mask and (sample.mask.digest(), relative_path(sample.mask.path, self.output))
         wanted = stamp(photo, mask, self.model.digest, self.explain)
         drawn = self.overlays is None or (self.overlays / f"{sample.name}.overlay.jpg").exists()
         if (

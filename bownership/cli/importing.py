@@ -11,7 +11,7 @@ from bownership.cli.common import counted, output_option
 if TYPE_CHECKING:
     from bownership.api.importing import Imported
 
-app = common.new_group("Make a data folder from Berkeley's files, depth maps or InstaOrder.")
+app = common.new_group("Make a data folder from other people's labels.")
 Output = Annotated[Path, output_option("The data folder to write.")]
 
 

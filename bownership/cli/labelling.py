@@ -57,7 +57,7 @@ def label(
     jobs: common.JobsOption = None,
     scheduler: common.SchedulerOption = None,
 ) -> None:
-    """Say who owns each border, in one photo or a whole folder."""
+    """Say who owns each border, in a photo or a folder."""
     if photo is None or not photo.is_dir():
         from bownership.api.one_file import label_to_files
 
@@ -95,7 +95,7 @@ def export(
     photo: Annotated[Path | None, typer.Option(help="The photo, if it has moved.")] = None,
     mask: Annotated[Path | None, typer.Option(help="The mask, if it has moved.")] = None,
 ) -> None:
-    """Write a result as layers, a table, training maps or another tool's format."""
+    """Write a result as layers, or for another tool."""
     from bownership.api import exporting
 
     given_up = exporting.export(file, to, output, photo=photo, mask=mask)
@@ -113,7 +113,7 @@ def annotate(
     mask: common.MasksOption = None,
     backbone: common.BackboneOption = None,
 ) -> None:
-    """Correct the model's owners on a local page, to make training data."""
+    """Correct owners on a local page, to make training data."""
     import webbrowser
 
     from bownership.annotate.server import serve

@@ -9,7 +9,7 @@ import typer
 from bownership.cli import common
 from bownership.cli.common import output_option, say
 
-app = common.new_group("Measure picture quality against a reference, or by source.")
+app = common.new_group("Measure picture quality, by reference or by source.")
 
 
 @app.command()

@@ -24,6 +24,7 @@ from bownership.geometry.gaps import repair
 from bownership.ownership import Source
 
 _MASK_ONLY_SUFFIXES = (".json", ".mat", ".npy", ".seg", ".txt", ".xml")
+_SWAPPED = "the mask looks like a photo, and the photo like a mask; they seem to be swapped"
 _FLAT_AS_A_MASK = 0.85
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -84,7 +85,7 @@ def _fit_and_trace(photo: Photo | None, mask: MaskValue | MaskSource) -> Scene:
             regions, source = from_value(mask), Source(photo_path)
     except NotAMaskError as error:
         if photo and flatness(np.asarray(photo.image)) > _FLAT_AS_A_MASK / 2:
-            raise NotAMaskError(f"{error}; the photo and the mask seem to be swapped") from error
+            raise NotAMaskError(_SWAPPED) from error
         raise
     if photo:
         _refuse_swap(photo.image, regions.ids)
@@ -100,7 +101,7 @@ def _refuse_swap(photo: Image.Image, ids: Array) -> None:
     if ids.size > 64 * 64 and (mask_flatness := flatness(ids)) < _FLAT_AS_A_MASK - 0.1:
         rows = np.asarray(photo.resize((photo.width, 32), Image.Resampling.NEAREST))
         if max(_FLAT_AS_A_MASK, mask_flatness) < flatness(rows) < 1:
-            raise NotAMaskError("the photo and the mask seem to be swapped")
+            raise NotAMaskError(_SWAPPED)
 
 
 def _align(ids: Array, photo: Photo) -> Array:

@@ -49,6 +49,8 @@ def test_only_what_has_changed_is_redone(folder, tmp_path):
     Image.fromarray(255 - pixels(PHOTO)).save(folder / "images/coffee.jpg")
     (tmp_path / "out/camera.json").write_text('{"version": 1, "bor')
     assert [run(), run("paper")] == [(2, 1), (3, 0)]
+    folder = folder.rename(tmp_path / "moved")
+    assert run("paper") == (3, 0)
 
 
 def test_a_coco_file_is_parsed_once(folder, tmp_path, monkeypatch):

@@ -56,6 +56,11 @@ def test_a_mask_that_does_not_fit_names_both_files(cli):
     assert all(part in line for part in ("camera.png", "coffee.jpg", "512 x 512", "600 x 400"))
 
 
+def test_a_swap_names_the_file_once(cli):
+    line = cli.fails("label", MASK, "--mask", PHOTO)
+    assert ("swapped" in line, line.count("coffee.jpg")) == (True, 1)
+
+
 def test_label_replaces_neither_inputs_nor_a_persons_work(cli, folder):
     photo, labels = folder / "images/coffee.jpg", folder / "annotations/coffee.json"
     before = photo.read_bytes(), labels.read_bytes()
