@@ -11,7 +11,7 @@ from bownership import __version__
 from bownership.api.labelling import label_scene
 from bownership.cues.backbone import load_backbone
 from bownership.cues.patches import Features
-from bownership.errors import BownershipError
+from bownership.errors import BownershipError, InputError
 from bownership.formats import ownership_file
 from bownership.formats.data_folder import Sample
 from bownership.formats.files import file_digest, relative_path
@@ -93,6 +93,8 @@ class LabelJob:
 
     def _read_if_stale(self, sample: Sample) -> Scene | None:
         earlier = ownership_file.earlier_result(self.output / f"{sample.name}.json")
+        if sample.fault:
+            raise InputError(sample.fault)
         if sample.mask is None:
             sample = self._segmented(sample)
         # Their places count too, because the result records them.
@@ -101,14 +103,10 @@ class LabelJob:
             relative_path(sample.photo, self.output),
         )
         mask = sample.mask and (sample.mask.digest(), relative_path(sample.mask.path, self.output))
-        wanted = stamp(photo, mask, self.model.digest, self.explain)
+        wanted = stamp(photo, mask, self.model.digest, self.explain, bool(self.overlays))
         drawn = self.overlays is None or (self.overlays / f"{sample.name}.overlay.jpg").exists()
-        if (
-            earlier
-            and earlier.get("source", {}).get("stamp") == wanted
-            and drawn
-            and not sample.fault
-        ):
+        source = earlier and earlier.get("source")
+        if isinstance(source, dict) and source.get("stamp") == wanted and drawn:
             return None
         scene = sample.read()
         return replace(scene, source=replace(scene.source, stamp=wanted))

@@ -6,6 +6,7 @@ from typing import Any
 from zipfile import ZipFile
 
 import numpy as np
+from numpy.lib.format import read_array
 
 from bownership.arrays import Array
 from bownership.errors import InputError
@@ -30,12 +31,10 @@ def read_archive(
     """Call it within `reading`, which names the file in any error."""
     with ZipFile(path) as archive:
         check_limit(sum(item.file_size for item in archive.infolist()), most_bytes, "bytes")
-        arrays = {
-            name.removesuffix(".npy"): np.lib.format.read_array(
-                archive.open(name), allow_pickle=False
-            )
-            for name in archive.namelist()
-        }
+        arrays = {}
+        for name in archive.namelist():
+            with archive.open(name) as member:
+                arrays[name.removesuffix(".npy")] = read_array(member, allow_pickle=False)
     settings = json.loads(arrays.pop(_SETTINGS).tobytes()) if _SETTINGS in arrays else {}
     if settings.pop("format", None) != f"bownership {what}":
         raise InputError(f"is not a bownership {what}")

@@ -24,6 +24,7 @@ _DAMAGE = (
     BadZipFile,
     EOFError,
     LookupError,
+    MemoryError,  # from a size that the file only claims to have
     RuntimeError,
     SyntaxError,
     TypeError,
