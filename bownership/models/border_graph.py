@@ -59,9 +59,7 @@ def anchored(potentials: Potentials, scores: Array) -> Potentials:
     """
     # However little the CRF trusts one of the network's `scores`, it must not reverse it.
     trusted = np.sign(scores) * (potentials.unary[:, 0] - potentials.unary[:, 1])
-    log_odds = np.sign(scores) * np.minimum(
-        np.maximum(trusted, _LEAST_TRUST * abs(scores)), _SUREST
-    )
+    log_odds = np.sign(scores) * np.clip(trusted, _LEAST_TRUST * abs(scores), _SUREST)
     own = sigmoid(log_odds[:, None] * _SIGNS)
     first, second = own[potentials.edges.T]
     ratio = np.exp(np.clip(_SIGNS @ potentials.pairwise @ _SIGNS, -_SUREST, _SUREST))

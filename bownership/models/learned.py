@@ -66,10 +66,11 @@ class LearnedModel(Model):
 
     def score(self, cues: Cues, hidden: Collection[str] = ()) -> tuple[Array, Array]:
         """The networks' mean log-odds of ownership and of occlusion, without `hidden` groups."""
-        inputs = prepare_inputs([cues], self.scaling, [{*hidden, *self.withheld}])
+        hidden = {*hidden, *self.withheld}
+        inputs = prepare_inputs([cues], self.scaling, [hidden])
         scores = np.mean([run_network(weights, inputs) for weights in self.networks], 0, float)
         if self.partner:
-            theirs = self.partner.score(replace(cues, patches=None), {*hidden, *self.withheld})
+            theirs = self.partner.score(replace(cues, patches=None), hidden)
             scores += PARTNER_SHARE * (np.array(theirs) - scores)
         return scores[0], scores[1] * self.knows_occlusion
 
