@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from bownership.cues.backbone import load_backbone
-from bownership.cues.patches import Features
-from bownership.formats.files import writing
-from bownership.formats.images import read_photo
+from bownership.backbones.dinov2 import load_backbone
+from bownership.core.features import Features
+from bownership.files.atomic import writing
+from bownership.files.images import read_photo
 
 
 def cached_features(photo: Path, cache: Path, variant: int = 0) -> Features:

@@ -24,10 +24,11 @@ from skimage import color, filters, graph, metrics, segmentation
 
 import bownership
 from bownership import quality
-from bownership.api.exporting import FORMATS
-from bownership.cues.backbone import load_backbone
-from bownership.formats.images import read_photo
-from bownership.quality.measures import grey, uqi
+from bownership.backbones.dinov2 import load_backbone
+from bownership.files.images import read_photo
+from bownership.metrics.ssim import grey
+from bownership.pipeline.export import FORMATS
+from bownership.quality.measures import uqi
 from bownership.search import Index, build_index
 from bownership.search.store import Row, open_store
 

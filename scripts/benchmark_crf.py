@@ -17,17 +17,17 @@ import numpy as np
 import scipy.optimize  # noqa: F401  (imported here, so that the import is not timed)
 
 from bownership import crf, load_model
-from bownership.api.training import read_lesson
 from bownership.cues.paper import measure_pairs
-from bownership.formats.data_folder import list_labelled
+from bownership.datasets.samples import list_labelled
 from bownership.geometry.corners import arm_vectors, wedge_angles
 from bownership.geometry.outlines import side_before
+from bownership.pipeline.train import read_example
 
 
-def image_graph(lesson):
+def image_graph(example):
     """Node features, edges, edge features and labels, as pystruct takes them."""
-    borders, targets = lesson.borders, lesson.targets
-    pairs = measure_pairs(borders, lesson.photo)
+    borders, targets = example.borders, example.targets
+    pairs = measure_pairs(borders, example.photo)
     table = pairs.table(load_model("paper").choices)
     nodes = np.column_stack([table[:, 0] - table[:, 1], pairs.prior[:, 0]])[borders.pair]
     used = (targets.owner_weight > 0.2) & (np.abs(targets.first_owns - 0.5) > 0.1)
@@ -83,7 +83,7 @@ def run_pystruct(training, test, python):
 
 
 def folder_graphs(folder):
-    graphs = (image_graph(read_lesson(sample)) for sample in list_labelled(folder))
+    graphs = (image_graph(read_example(sample)) for sample in list_labelled(folder))
     return [graph for graph in graphs if len(graph[1])]  # pystruct fails on a graph without edges
 
 

@@ -13,15 +13,16 @@ import numpy as np
 from PIL import Image
 
 import bownership
+from bownership.core.labelling import nearest_sides
+from bownership.core.truth_map import read_truth_map
 from bownership.cues.tables import MASK_GROUPS, PHOTO_GROUPS
-from bownership.evaluation.degrading import degrade
-from bownership.evaluation.judging import PRIOR, judge_folders, without_photo
-from bownership.evaluation.summary import figures
-from bownership.formats.data_folder import list_labelled, write_sample
-from bownership.formats.truth_map import read_truth_map
+from bownership.datasets.samples import list_labelled, write_sample
 from bownership.geometry.borders import trace_borders
-from bownership.labels import nearest_sides
+from bownership.metrics.accuracy import PRIOR
+from bownership.metrics.summary import figures
 from bownership.models.border_graph import trusting_weights
+from bownership.pipeline.degrading import degrade
+from bownership.pipeline.scoring import score_folders, without_photo
 
 
 def show(*cells):
@@ -32,12 +33,12 @@ def tests(data):
     return [data / name / "test" for name in ("berkeley", "nyu")]
 
 
-def judge(folders, model, **options):
-    return judge_folders(folders, {"model": bownership.load_model(model)}, **options)
+def score_all(folders, model, **options):
+    return score_folders(folders, {"model": bownership.load_model(model)}, **options)
 
 
-def both(judged, name="model"):
-    found = figures(judged, name)
+def both(scored, name="model"):
+    found = figures(scored, name)
     return f"{100 * found['pixel_accuracy']:.1f} / {100 * found['border_accuracy']:.1f}"
 
 
@@ -58,10 +59,10 @@ def accuracy(data):
         ("paper", "paper", None),
     ]:
         berkeley, nyu = (
-            judge([f], model, alter=alter, complete="berkeley" in f.parts) for f in tests(data)
+            score_all([f], model, alter=alter, complete="berkeley" in f.parts) for f in tests(data)
         )
         for name in ["model", PRIOR][: 1 + (model == "paper")]:
-            found = [figures(judged, name) for judged in (berkeley, nyu)]
+            found = [figures(scored, name) for scored in (berkeley, nyu)]
             scenes = ([i for i in berkeley + nyu if i.scene == s] for s in ("indoor", "outdoor"))
             extras = [str(f.get("calibration_error")) for f in found] + [
                 str(found[0].get("occlusion_auc"))
@@ -80,9 +81,9 @@ def ablations(data):
     variants = {"nothing": fast, "the CRF": replace(fast, crf=np.tile(trusting_weights(), (2, 1)))}
     for group in (*MASK_GROUPS, *PHOTO_GROUPS):
         variants[group] = replace(fast, withheld=frozenset([group]))
-    judged = [judge_folders([folder], variants) for folder in tests(data)]
+    scored = [score_folders([folder], variants) for folder in tests(data)]
     for name in variants:
-        show(name, *(both(images, name) for images in judged))
+        show(name, *(both(images, name) for images in scored))
 
 
 def changed_copy(source, target, change):
@@ -108,10 +109,10 @@ def robustness(data):
     for name, change in changes.items():
         with tempfile.TemporaryDirectory() as folder:
             changed_copy(source, Path(folder), change)
-            show(name, *(both(judge([Path(folder)], model)) for model in models))
+            show(name, *(both(score_all([Path(folder)], model)) for model in models))
     show(
         "JPEG quality 30",
-        *(both(judge([source], m, alter=partial(degrade, "jpeg", 30))) for m in models),
+        *(both(score_all([source], m, alter=partial(degrade, "jpeg", 30))) for m in models),
     )
     counts = np.zeros((len(models), 2))
     for sample in list_labelled(source):
@@ -149,9 +150,9 @@ def adapting(data):
             "20 of NYU alone": bownership.train(folder),
             "Berkeley, then 20 of NYU": bownership.train(folder, start=outdoor),
         }
-    judged = [judge_folders([folder], models) for folder in tests(data)]
+    scored = [score_folders([folder], models) for folder in tests(data)]
     for name in models:
-        show(name, *(both(images, name) for images in judged))
+        show(name, *(both(images, name) for images in scored))
 
 
 if __name__ == "__main__":

@@ -9,13 +9,13 @@ from pathlib import Path
 
 import numpy as np
 
-from bownership.formats.charts import line_chart
+from bownership.reports.charts import line_chart
 from bownership.search import Index, build_index
 from bownership.search.choices import METHODS
 from bownership.search.learning import pairs_from_classes, train_similarity
 from bownership.search.method import Description
 from bownership.search.region_features import WIDTH
-from bownership.search.regions import Regions
+from bownership.search.regions import RegionMatching
 from bownership.search.store import open_store
 
 CLASSES = [
@@ -91,6 +91,8 @@ if __name__ == "__main__":
             show(method, *ranked)
             draw_curves(method, *ranked)
             if method == "regions":
-                show("regions, shortlist", *rankings(Path(folder, method), Regions(), top=100))
+                show(
+                    "regions, shortlist", *rankings(Path(folder, method), RegionMatching(), top=100)
+                )
             if method == "learned":
                 trained_on_classes(corel, Path(folder))

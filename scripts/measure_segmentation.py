@@ -14,14 +14,14 @@ from segmentation_measures import bsds_images, measures, overlap_table
 from skimage.segmentation import felzenszwalb
 
 import bownership
-from bownership.formats.data_folder import list_labelled
-from bownership.formats.images import read_photo
-from bownership.formats.truth_map import read_truth_map
+from bownership.core.labelling import REACH_PIXELS
+from bownership.core.truth_map import read_truth_map
+from bownership.datasets.samples import list_labelled
+from bownership.files.images import read_photo
 from bownership.geometry.borders import trace_borders
-from bownership.labels import REACH_PIXELS
-from bownership.parallel import run_all
-from bownership.segmentation.graph import sum_rows
-from bownership.segmentation.redundancy import least_redundant, merge_levels
+from bownership.segmenters.graph import sum_rows
+from bownership.segmenters.redundancy import least_redundant, merge_levels
+from bownership.workers import run_all
 
 FELZENSZWALB = [(scale, 0.8, size) for scale in (300, 600, 1000) for size in (300, 1000)]
 

@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
-from bownership.formats.masks.bsds import mat_segmentations
+from bownership.masks.bsds import mat_segmentations
 
 
 def bsds_images(folder: Path) -> list[tuple[Path, list[Array]]]:

@@ -12,17 +12,17 @@ from pathlib import Path
 import numpy as np
 
 from bownership import load_model
-from bownership.annotate.sheet import Sheet
-from bownership.formats.data_folder import list_labelled
-from bownership.formats.truth import read_truth
-from bownership.models.targets import find_targets
+from bownership.annotate.draft import Draft
+from bownership.core.targets import find_targets
+from bownership.datasets.samples import list_labelled
+from bownership.datasets.truth import read_truth
 
 
-def clicks_needed(sheet, first_owns, known):
+def clicks_needed(draft, first_owns, known):
     """Without decoding again, and with it."""
-    marks, counts = sheet.unmarked(), []
+    marks, counts = draft.unmarked(), []
     while True:
-        said = sheet.decode(marks)
+        said = draft.decode(marks)
         wrong = np.flatnonzero(known & ((said >= 0.5) != first_owns))
         if not len(wrong):
             return counts[0] if counts else 0, len(counts)
@@ -34,14 +34,14 @@ def clicks_needed(sheet, first_owns, known):
 if __name__ == "__main__":
     model, rows = load_model(*sys.argv[2:]), []
     for sample in list_labelled(Path(sys.argv[1], "berkeley", "test")):
-        scene = sample.read()
-        truth = find_targets(scene.borders, read_truth(sample, scene).labellings, complete=False)
+        image = sample.read()
+        truth = find_targets(image.borders, read_truth(sample, image).labellings, complete=False)
         known = (truth.owner_weight > 0.2) & (np.abs(truth.first_owns - 0.5) > 0.1)
         rows.append(
             [
                 len(known),
                 known.sum(),
-                *clicks_needed(Sheet(scene, model), truth.first_owns > 0.5, known),
+                *clicks_needed(Draft(image, model), truth.first_owns > 0.5, known),
             ]
         )
     borders, labelled, plain, decoded = np.sum(rows, axis=0)

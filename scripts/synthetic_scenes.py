@@ -3,9 +3,9 @@
 import numpy as np
 from PIL import Image, ImageDraw
 
+from bownership.core.targets import Targets
 from bownership.geometry.borders import trace_borders
-from bownership.models.base import Lesson
-from bownership.models.targets import Targets
+from bownership.models.base import Example
 
 
 def outline(rng, size):
@@ -38,7 +38,7 @@ def surface(rng, size, style):
     return values + np.asarray(mottle)[..., None]
 
 
-def synthetic_lesson(seed):
+def synthetic_example(seed):
     rng = np.random.default_rng([7, seed])
     # Small ones too, since a coarse mask has steps that a large one has not.
     size = tuple((rng.choice([0.25, 0.5, 1, 1]) * rng.uniform(300, 480, 2)).astype(int).tolist())
@@ -57,7 +57,7 @@ def synthetic_lesson(seed):
     )
     picture = Image.fromarray(np.clip(photo, 0, 255).astype(np.uint8))
     return (
-        Lesson(borders, picture, Targets(first_owns, ones, ones, 0.3 * ones))
+        Example(borders, picture, Targets(first_owns, ones, ones, 0.3 * ones))
         if len(borders)
         else None
     )

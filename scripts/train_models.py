@@ -19,22 +19,22 @@ from pathlib import Path
 import numpy as np
 from backbone_cache import cached_features
 from segmentation_measures import bsds_images
-from synthetic_scenes import synthetic_lesson
+from synthetic_scenes import synthetic_example
 
 from bownership import load_model, save_model, segment
-from bownership.api.models import SHIPPED
-from bownership.api.training import read_lesson
 from bownership.arrays import sigmoid
+from bownership.core.targets import Targets
 from bownership.cues.tables import measure_cues
-from bownership.formats.data_folder import list_labelled
-from bownership.formats.images import read_photo
+from bownership.datasets.samples import list_labelled
+from bownership.files.archive import SHIPPED
+from bownership.files.images import read_photo
 from bownership.geometry.borders import trace_borders
-from bownership.models.base import Example, Lesson
-from bownership.models.network import Size
-from bownership.models.targets import Targets
+from bownership.models.base import Example, LazyExample
+from bownership.models.network import Architecture
 from bownership.models.training import Recipe, train_learned
+from bownership.pipeline.train import read_example
 
-DEEP_SIZE = Size(station_layers=1, side_layers=2, patch_width=32)
+DEEP_SIZE = Architecture(station_layers=1, side_layers=2, patch_width=32)
 RECIPES = {
     "teacher": Recipe(steps=700, views=5000, networks=3, size=DEEP_SIZE),
     "deep": Recipe(steps=1200, views=7000, networks=4, size=DEEP_SIZE),
@@ -47,7 +47,7 @@ SHARES = {
     "fast": (0.14, 0.33, 0.48, 0.05),
 }
 VARIANTS = {"berkeley": 6, "nyu": 1, "bsds": 2}  # of each photo's backbone features
-TAUGHT_NYU_WEIGHT = 0.3
+PSEUDO_LABEL_WEIGHT = 0.3
 SYNTHETIC_SCENES = 1200
 
 
@@ -67,27 +67,29 @@ def opinion(borders, photo, features, folder):
     return Targets(owner, occludes, occludes, np.ones(len(borders)))
 
 
-def labelled_lesson(sample, is_berkeley, stage, folder):
-    if (lesson := read_lesson(sample, complete=is_berkeley)) is None:
+def labelled_example(sample, is_berkeley, stage, folder):
+    if (example := read_example(sample, complete=is_berkeley)) is None:
         return None
     features = variants(sample.photo, folder, "berkeley" if is_berkeley else "nyu")
-    known = lesson.targets
+    known = example.targets
     if stage != "teacher" and not is_berkeley:
-        taught = opinion(lesson.borders, lesson.photo, features, folder)
-        extra = TAUGHT_NYU_WEIGHT * (1 - known.owner_weight) * taught.owner_weight
+        guessed = opinion(example.borders, example.photo, features, folder)
+        extra = PSEUDO_LABEL_WEIGHT * (1 - known.owner_weight) * guessed.owner_weight
         total = known.owner_weight + extra
-        owner = (known.first_owns * known.owner_weight + taught.first_owns * extra) / (total + 1e-9)
+        owner = (known.first_owns * known.owner_weight + guessed.first_owns * extra) / (
+            total + 1e-9
+        )
         known = replace(known, first_owns=owner, owner_weight=total)
-    return replace(lesson, targets=known, features=() if stage == "fast" else features)
+    return replace(example, targets=known, features=() if stage == "fast" else features)
 
 
-def taught_lesson(path, mask, stage, folder):
+def pseudo_labelled_example(path, mask, stage, folder):
     """Without a `mask`, our own segmenter's is used, as it is for users who bring none."""
     photo, features = read_photo(path).image, variants(path, folder, "bsds")
     borders = trace_borders(segment(photo) if mask is None else mask)
     if not len(borders):
         return None
-    return Lesson(
+    return Example(
         borders,
         photo,
         opinion(borders, photo, features, folder),
@@ -105,17 +107,17 @@ def train(data, folder, stage):
     for path, _ in bsds:
         variants(path, folder, "bsds")
     readers = [
-        [partial(labelled_lesson, sample, True, stage, folder) for sample in berkeley],
-        [partial(labelled_lesson, sample, False, stage, folder) for sample in nyu],
+        [partial(labelled_example, sample, True, stage, folder) for sample in berkeley],
+        [partial(labelled_example, sample, False, stage, folder) for sample in nyu],
         [
-            partial(taught_lesson, path, mask, stage, folder)
+            partial(pseudo_labelled_example, path, mask, stage, folder)
             for path, masks in bsds
             for mask in [*masks, None]
         ],
-        [partial(synthetic_lesson, seed) for seed in range(SYNTHETIC_SCENES)],
+        [partial(synthetic_example, seed) for seed in range(SYNTHETIC_SCENES)],
     ]
     examples = [
-        Example(read, share / len(group), taught=place >= 2)
+        LazyExample(read, share / len(group), pseudo_labelled=place >= 2)
         for place, (group, share) in enumerate(zip(readers, SHARES[stage], strict=True))
         for read in group * (share > 0)
     ]

@@ -6,11 +6,12 @@ Usage: python scripts/train_paper.py DATA, where DATA has berkeley/train and nyu
 import sys
 from pathlib import Path
 
-from bownership.api.models import SHIPPED, save_model
-from bownership.api.training import folder_examples
 from bownership.cues.paper import CUE_NAMES
-from bownership.formats.data_folder import list_labelled
+from bownership.datasets.samples import list_labelled
+from bownership.files.archive import SHIPPED
+from bownership.models.loading import save_model
 from bownership.models.paper import train_paper
+from bownership.pipeline.train import folder_examples
 
 if __name__ == "__main__":
     folders = [list_labelled(Path(sys.argv[1], name, "train")) for name in ("berkeley", "nyu")]

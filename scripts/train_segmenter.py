@@ -14,17 +14,17 @@ import autograd.numpy as anp
 import numpy as np
 from backbone_cache import cached_features
 from segmentation_measures import bsds_images, measures, overlap_table
-from synthetic_scenes import synthetic_lesson
+from synthetic_scenes import synthetic_example
 
-from bownership.api.segmenting import VERSION, merger_path
-from bownership.cues.backbone import load_backbone
+from bownership.backbones.dinov2 import load_backbone
 from bownership.cues.picture import standard_size
-from bownership.formats.archive import write_archive
-from bownership.formats.images import read_photo
-from bownership.models.optimiser import Optimiser
-from bownership.segmentation.graph import sum_rows
-from bownership.segmentation.learned import Merger, colour_cost, merge_cues, rounds
-from bownership.segmentation.pieces import cut_into_pieces
+from bownership.files.archive import write_archive
+from bownership.files.images import read_photo
+from bownership.networks.optimiser import Optimiser
+from bownership.pipeline.segment import VERSION, merger_path
+from bownership.segmenters.basins import cut_into_basins
+from bownership.segmenters.graph import sum_rows
+from bownership.segmenters.merging import Merger, colour_cost, merge_cues, rounds
 
 PASSES, STEPS, BATCH, WIDTH = 3, 2500, 1024, 48
 SYNTHETIC_SCENES = 80
@@ -32,7 +32,7 @@ THRESHOLDS = np.arange(-1.0, 1.6, 0.25)
 
 
 def prepare(photo, truths, features):
-    labels, graph = cut_into_pieces(photo, features)
+    labels, graph = cut_into_basins(photo, features)
     tables = [overlap_table(labels, truth).astype("f4") for truth in truths]
     return next(rounds(graph, colour_cost)), tables
 
@@ -44,9 +44,9 @@ def real_images(folder, cache):
 
 def synthetic_images(with_backbone):
     """Photos alone would leave flat drawings, such as diagrams, outside what the network knows."""
-    for lesson in filter(None, map(synthetic_lesson, range(SYNTHETIC_SCENES))):
-        photo = standard_size(lesson.photo)
-        truth = lesson.borders.regions.resized(photo.height, photo.width)
+    for example in filter(None, map(synthetic_example, range(SYNTHETIC_SCENES))):
+        photo = standard_size(example.photo)
+        truth = example.borders.regions.resized(photo.height, photo.width)
         yield prepare(
             photo, [truth], load_backbone().features([photo])[0] if with_backbone else None
         )

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bownership.formats.images import read_photo
+from bownership.files.images import read_photo
 from bownership.search.learned import SHIPPED_SIMILARITY
 from bownership.search.learning import pairs_from_classes, train_similarity
 

@@ -19,7 +19,7 @@ def data():
 @pytest.fixture(scope="session")
 def backbone():
     pytest.importorskip("transformers", reason="needs the deep extra")
-    from bownership.cues.backbone import load_backbone
+    from bownership.backbones.dinov2 import load_backbone
 
     return load_backbone()
 

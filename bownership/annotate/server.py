@@ -18,7 +18,7 @@ from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from bownership.annotate.sheet import Marks
+from bownership.annotate.draft import Marks
 from bownership.annotate.workspace import ConflictError, Workspace
 from bownership.errors import BownershipError, InputError
 

@@ -9,21 +9,21 @@ from pathlib import Path
 from typing import Any
 
 from bownership import drawing
-from bownership.annotate import sheet
-from bownership.annotate.sheet import Marks, Sheet
-from bownership.api.segmenting import segmenter_for
-from bownership.batch.jobs import SegmentJob
+from bownership.annotate import draft
+from bownership.annotate.draft import Draft, Marks
+from bownership.core import ownership_file
+from bownership.core.result import Ownership
+from bownership.datasets.samples import Sample, attach_labels, list_samples
+from bownership.datasets.truth import check_mask_unchanged
 from bownership.errors import BownershipError, InputError, OutputError
-from bownership.formats import ownership_file
-from bownership.formats.data_folder import Sample, attach_labels, list_samples
-from bownership.formats.files import remove_partial_files, write_bytes
-from bownership.formats.markup import jpeg_bytes
-from bownership.formats.truth import check_mask_unchanged
+from bownership.files.atomic import remove_partial_files, write_bytes
+from bownership.files.markup import jpeg_bytes
 from bownership.models.base import Model
 from bownership.models.learned import LearnedModel
-from bownership.ownership import Ownership
+from bownership.pipeline.jobs import SegmentJob
+from bownership.pipeline.segment import segmenter_for
 
-_OPEN_SHEETS = 4
+_OPEN_DRAFTS = 4
 _PHOTO_SIDE = 4096
 
 
@@ -45,7 +45,7 @@ class Workspace:
             raise OutputError(f"{self._saved}: cannot be made ({error.strerror})") from error
         remove_partial_files(self._saved)
         self._lock, self._segmenting = threading.RLock(), threading.Lock()
-        self._sheets: OrderedDict[int, tuple[str, Sheet]] = OrderedDict()
+        self._drafts: OrderedDict[int, tuple[str, Draft]] = OrderedDict()
         self._progress = ["unknown" if sample.annotation else "new" for sample in self.samples]
         self._doubt: list[float | None] = [None] * len(self.samples)
         self.surveyed = threading.Event()
@@ -64,7 +64,7 @@ class Workspace:
             try:
                 if self._progress[index] != "done":
                     self._doubt[index] = round(
-                        Sheet(self._sample(index).read(), self.model).doubt(), 4
+                        Draft(self._sample(index).read(), self.model).doubt(), 4
                     )
             except BownershipError:
                 self._progress[index] = "faulty"
@@ -86,58 +86,58 @@ class Workspace:
 
     def open(self, index: int) -> dict[str, Any]:
         with self._lock:
-            current, revision = self._sheet(index), self._revision(index)
+            current, revision = self._draft(index), self._revision(index)
             marks, problem, saved = current.unmarked(), None, None
             try:
                 if (saved := self._load(index)) and saved.has_confirmed:
-                    check_mask_unchanged(saved, current.scene)
+                    check_mask_unchanged(saved, current.image)
                     marks = current.marks_in(saved)
             except InputError as error:
                 problem = str(error) if error.names_file else f"The saved annotation {error}."
             result = self._with_earlier(current.result(marks), None if problem else saved)
             write_bytes(self._bookmark, self.samples[index].name.encode(errors="surrogateescape"))
         return {
-            "size": current.scene.size,
-            "borders": sheet.shapes(result, current.scene.size),
+            "size": current.image.size,
+            "borders": draft.shapes(result, current.image.size),
             "listed_scene": self.samples[index].scene,
             "problem": problem,
             "revision": revision,
-            **sheet.state(result),
+            **draft.state(result),
         }
 
     def photo(self, index: int) -> bytes:
         with self._lock:
-            scene = self._sheet(index).scene
-        return jpeg_bytes(scene.photo or drawing.shade_regions(scene.mask), _PHOTO_SIDE)
+            image = self._draft(index).image
+        return jpeg_bytes(image.photo or drawing.shade_regions(image.mask), _PHOTO_SIDE)
 
     def change(self, index: int, revision: str, marks: Marks) -> dict[str, Any]:
         """Decode again with `marks` pinned, and save. It returns only when the file is on disk."""
         with self._lock:
-            current = self._unchanged_sheet(index, revision)
+            current = self._unchanged_draft(index, revision)
             saved = self._load(index)
             if saved and saved.has_confirmed:
-                check_mask_unchanged(saved, current.scene)
+                check_mask_unchanged(saved, current.image)
             result = self._with_earlier(current.result(current.checked(marks)), saved)
             ownership_file.save(result, self._path(index), durable=True)
             self._note_progress(index, result)
             return {
                 "revision": self._revision(index),
                 "progress": self._progress[index],
-                **sheet.state(result),
+                **draft.state(result),
             }
 
     def set_aside(self, index: int, revision: str) -> None:
         """Keep an annotation that no longer fits under another name, so work can start again."""
         with self._lock:
-            self._unchanged_sheet(index, revision)
+            self._unchanged_draft(index, revision)
             path = self._path(index)
             if path.exists():
                 names = (path.with_name(f"{path.name}.old{number}") for number in count(1))
                 path.rename(next(name for name in names if not name.exists()))
             self._progress[index] = "new"
 
-    def _unchanged_sheet(self, index: int, revision: str) -> Sheet:
-        current = self._sheet(index)
+    def _unchanged_draft(self, index: int, revision: str) -> Draft:
+        current = self._draft(index)
         mask, _, saved = self._revision(index).partition("/")
         if not revision.startswith(f"{mask}/"):
             raise ConflictError("This image's mask has changed since it was opened.")
@@ -148,19 +148,19 @@ class Workspace:
     def _revision(self, index: int) -> str:
         path = self._path(index)
         saved = hashlib.sha256(path.read_bytes()).hexdigest()[:16] if path.is_file() else ""
-        return f"{self._sheets[index][1].scene.borders.regions.digest()}/{saved}"
+        return f"{self._drafts[index][1].image.borders.regions.digest()}/{saved}"
 
-    def _sheet(self, index: int) -> Sheet:
+    def _draft(self, index: int) -> Draft:
         sample = self._sample(index)
         if sample.mask and sample.mask.entry:
             sample = self.samples[index] = sample.with_fresh_entry()
         digest = sample.mask.digest() if sample.mask else ""
-        if index not in self._sheets or self._sheets[index][0] != digest:
-            self._sheets[index] = digest, Sheet(sample.read(), self.model)
-        self._sheets.move_to_end(index)
-        if len(self._sheets) > _OPEN_SHEETS:
-            self._sheets.popitem(last=False)
-        return self._sheets[index][1]
+        if index not in self._drafts or self._drafts[index][0] != digest:
+            self._drafts[index] = digest, Draft(sample.read(), self.model)
+        self._drafts.move_to_end(index)
+        if len(self._drafts) > _OPEN_DRAFTS:
+            self._drafts.popitem(last=False)
+        return self._drafts[index][1]
 
     def _sample(self, index: int) -> Sample:
         """The sample, with a mask made for it if it has none."""

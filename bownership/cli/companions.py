@@ -29,12 +29,12 @@ def segment(
     if plot and (method != "redundancy" or photo.is_dir()):
         raise InputError("--plot is for one photo with --method redundancy")
     if not photo.is_dir():
-        from bownership.api.one_file import segment_to_files
+        from bownership.pipeline.one_file import segment_to_files
 
         count = segment_to_files(photo, output, method, regions, backbone, plot)
         say(f"{counted(count, 'region')}. Wrote {output}" + f", {plot}" * bool(plot))
         return
-    from bownership.batch import segment_folder
+    from bownership.pipeline.folders import segment_folder
 
     with common.progress_line() as progress:
         report = segment_folder(
@@ -99,7 +99,7 @@ def search(
 ) -> None:
     """Find similar pictures, or near-duplicates."""
     from bownership.search import Index
-    from bownership.search.sheet import write_sheet
+    from bownership.search.contact_sheet import write_contact_sheet
 
     if duplicates == bool(photos):
         raise InputError("give either photos to search for, or --duplicates")
@@ -131,7 +131,7 @@ def search(
         ]
         rows = [[(path, path.name) for path in group] for group in groups]
     if sheet:
-        write_sheet(sheet, rows)
+        write_contact_sheet(sheet, rows)
     say(json.dumps(answer) if as_json else "\n\n".join(lines))
 
 
@@ -147,8 +147,8 @@ def train_similarity(
     jobs: common.JobsOption = None,
 ) -> None:
     """Teach search's learned method what you count as similar."""
-    from bownership.formats.files import refuse_to_overwrite
-    from bownership.formats.tables import aligned
+    from bownership.files.atomic import refuse_to_overwrite
+    from bownership.reports.terminal import aligned
     from bownership.search import learning
 
     refuse_to_overwrite(output, source)

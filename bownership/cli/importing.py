@@ -9,7 +9,7 @@ from bownership.cli import common
 from bownership.cli.common import counted, output_option
 
 if TYPE_CHECKING:
-    from bownership.api.importing import Imported
+    from bownership.pipeline.importing import Imported
 
 app = common.new_group("Make a data folder from other people's labels.")
 Output = Annotated[Path, output_option("The data folder to write.")]
@@ -21,7 +21,7 @@ def berkeley(
     output: Output,
 ) -> None:
     """From Berkeley's segmentations, figure/ground labels and photos."""
-    from bownership.api.importing import import_berkeley
+    from bownership.pipeline.importing import import_berkeley
 
     with common.progress_line() as progress:
         imported = import_berkeley(sources, output, progress)
@@ -40,7 +40,7 @@ def depth(
     jump: Annotated[float, typer.Option(min=0, help="The smallest jump in log depth.")] = 0.04,
 ) -> None:
     """From masks and depth or disparity maps, dense or sparse."""
-    from bownership.api.importing import import_depth
+    from bownership.pipeline.importing import import_depth
 
     with common.progress_line() as progress:
         imported = import_depth(
@@ -64,7 +64,7 @@ def instaorder(
     output: Output,
 ) -> None:
     """From pairwise occlusion orders."""
-    from bownership.api.importing import import_instaorder
+    from bownership.pipeline.importing import import_instaorder
 
     with common.progress_line() as progress:
         imported = import_instaorder(sources, output, progress)

@@ -10,8 +10,8 @@ from bownership.cli.common import counted, output_option, say
 from bownership.errors import InputError
 
 if TYPE_CHECKING:
-    from bownership.batch import Report
-    from bownership.ownership import Ownership
+    from bownership.core.result import Ownership
+    from bownership.pipeline.folders import Report
 
 _LINES_SHOWN = 5
 
@@ -20,7 +20,7 @@ def demo(
     output: Annotated[Path, output_option("The folder to write.")] = Path("bownership-demo"),
 ) -> None:
     """Label a sample photo, with no download."""
-    from bownership.api.demo import run_demo
+    from bownership.pipeline.demo import run_demo
 
     result, written = run_demo(output)
     _summarise(result, written)
@@ -59,7 +59,7 @@ def label(
 ) -> None:
     """Say who owns each border, in a photo or a folder."""
     if photo is None or not photo.is_dir():
-        from bownership.api.one_file import label_to_files
+        from bownership.pipeline.one_file import label_to_files
 
         if scheduler:
             raise InputError("--scheduler is for folders")
@@ -67,7 +67,7 @@ def label(
             *label_to_files(photo, mask, output, overlay, model, explain, annotator, backbone)
         )
         return
-    from bownership.batch import label_folder
+    from bownership.pipeline.folders import label_folder
 
     if output is None:
         raise InputError(f"{photo}: is a folder, so name a folder for the results with -o")
@@ -96,7 +96,7 @@ def export(
     mask: Annotated[Path | None, typer.Option(help="The mask, if it has moved.")] = None,
 ) -> None:
     """Write a result as layers, or for another tool."""
-    from bownership.api import exporting
+    from bownership.pipeline import export as exporting
 
     given_up = exporting.export(file, to, output, photo=photo, mask=mask)
     say(f"Wrote {output}")
@@ -118,7 +118,7 @@ def annotate(
 
     from bownership.annotate.server import serve
     from bownership.annotate.workspace import Workspace
-    from bownership.api.models import load_model
+    from bownership.models.loading import load_model
 
     def announce(address: str) -> None:
         say(f"Annotating {folder} at {address} (Ctrl-C stops)")

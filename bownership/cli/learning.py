@@ -31,7 +31,8 @@ def train(
     jobs: common.JobsOption = None,
 ) -> None:
     """Train a model on your own labels."""
-    from bownership.api import models, training
+    from bownership.models import loading as models
+    from bownership.pipeline import train as training
 
     models.check_model_output(output)
     with common.progress_line(milestones=4) as progress:
@@ -72,8 +73,8 @@ def evaluate(
     jobs: common.JobsOption = None,
 ) -> None:
     """Measure how often a model agrees with the labels."""
-    from bownership import evaluation
-    from bownership.evaluation.table import as_text
+    from bownership.pipeline import evaluate as evaluation
+    from bownership.reports.accuracy_table import as_text
 
     plot = Path("degrade.svg") if degrade and not report and not as_json else None
     with common.progress_line() as progress:

@@ -20,8 +20,8 @@ def compare(
 ) -> None:
     """Measure how images differ from a reference."""
     from bownership import quality
-    from bownership.formats.images import read_photo
-    from bownership.formats.tables import aligned
+    from bownership.files.images import read_photo
+    from bownership.reports.terminal import aligned
 
     original = read_photo(reference).image
     found = [(str(image), quality.compare(original, image)) for image in images]
@@ -42,8 +42,8 @@ def map_sources(
     jobs: common.JobsOption = None,
 ) -> None:
     """Show how sources, such as cameras or codecs, differ."""
-    from bownership.formats.tables import aligned
     from bownership.quality.source_map import separation_rows, write_source_map
+    from bownership.reports.terminal import aligned
 
     with common.progress_line() as progress:
         found = write_source_map(folder, output, jobs, progress)

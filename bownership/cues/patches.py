@@ -1,25 +1,18 @@
 """Reads a backbone's grid of patch features at the stations and over the regions."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from bownership.arrays import Array
+from bownership.core.features import Features
 from bownership.cues.stations import Stations, twins
 from bownership.geometry.borders import Borders
 
 DEPTH_UNITS = np.array([0, 7, 18])
 _LIKENESS_CHANNELS = 384  # the last layer's
 _SAMPLES_PER_PATCH = 4  # along each axis, when averaging over regions
-
-
-@dataclass(frozen=True)
-class Features:
-    grid: Array  # (rows, columns, channels)
-    # Maps (x, y, 1) in the image to the grid, both as shares of their size. Training crops the
-    # photo and keeps its features.
-    placement: Array = field(default_factory=lambda: np.eye(2, 3))
 
 
 @dataclass(frozen=True)

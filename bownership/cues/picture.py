@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
-from bownership.geometry.regions import AREA_IN_UNITS
+from bownership.geometry.sizes import AREA_IN_UNITS, size_with_area
 
 _OPPONENT = np.array([[0.299, 0.587, 0.114], [1, -1, 0], [0.5, 0.5, -1]], np.float32) / 255
 _SMALLEST_SIDE = 16
@@ -21,16 +21,9 @@ class Picture:
     grain: Array  # (h / 4, w / 4) complex: twice the gradient's angle, as long as it is coherent
 
 
-def size_with_area(photo: Image.Image, area: int, smallest: int = 1) -> tuple[int, int]:
-    """The size with about that area and the photo's aspect, but no side under `smallest`."""
-    scale = np.sqrt(area / (photo.width * photo.height))
-    width, height = np.clip(np.rint(scale * np.array(photo.size)), smallest, area // smallest)
-    return int(width), int(height)
-
-
 def standard_size(photo: Image.Image) -> Image.Image:
     """The photo at about one pixel to a unit."""
-    size = size_with_area(photo, AREA_IN_UNITS, _SMALLEST_SIDE)
+    size = size_with_area(photo.size, AREA_IN_UNITS, _SMALLEST_SIDE)
     if 0.9 < photo.width * photo.height / AREA_IN_UNITS < 1.1 and min(photo.size) >= _SMALLEST_SIDE:
         return photo
     shrinking = size[0] < photo.width

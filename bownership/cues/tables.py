@@ -6,6 +6,7 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
+from bownership.core.features import Features
 from bownership.cues import appearance, patches, shape
 from bownership.cues.picture import measure_picture
 from bownership.cues.stations import Stations, place_stations
@@ -32,7 +33,7 @@ class Cues:
 
 
 def measure_cues(
-    borders: Borders, photo: Image.Image | None, features: patches.Features | None = None
+    borders: Borders, photo: Image.Image | None, features: Features | None = None
 ) -> Cues:
     """Measure a mask that has at least one border, with its photo and backbone features if any."""
     outlines = find_outlines(borders)

@@ -4,7 +4,7 @@ import numpy as np
 
 from bownership.arrays import Array
 from bownership.geometry.growth import grow, neighbours, wide_part
-from bownership.geometry.regions import AREA_IN_UNITS
+from bownership.geometry.sizes import AREA_IN_UNITS
 from bownership.limits import MAX_BORDER_PIXELS, check_limit
 
 GAP_UNITS = 7  # an unlabelled strip narrower than this is a gap

@@ -10,7 +10,7 @@ from bownership.limits import MAX_REGIONS, check_limit
 
 
 @dataclass(frozen=True)
-class Piece:
+class Cutout:
     """Some or all of one object's pixels."""
 
     id: int
@@ -20,7 +20,7 @@ class Piece:
     z: float = 0
 
 
-def flatten(objects: Iterable[list[Piece]], shape: tuple[int, int]) -> tuple[Array, int]:
+def flatten(objects: Iterable[list[Cutout]], shape: tuple[int, int]) -> tuple[Array, int]:
     """Return the (H, W) id of the object that shows at each pixel, and the id where none does.
 
     The higher z shows. At equal z the smaller object shows, so that one nested in another stays;
@@ -29,23 +29,23 @@ def flatten(objects: Iterable[list[Piece]], shape: tuple[int, int]) -> tuple[Arr
     shown = np.zeros(shape, np.uint16)
     ranks = np.full((2, MAX_REGIONS + 1), -np.inf)
     ids = [0]
-    for pieces in filter(None, objects):
+    for cutouts in filter(None, objects):
         check_limit(len(ids), MAX_REGIONS, "regions")
-        area = sum(np.count_nonzero(piece.inside) for piece in pieces)
-        z = max(piece.z for piece in pieces)
+        area = sum(np.count_nonzero(cutout.inside) for cutout in cutouts)
+        z = max(cutout.z for cutout in cutouts)
         ranks[:, len(ids)] = z, -area
-        for piece in pieces:
-            window, inside = _clip(piece, shown)
+        for cutout in cutouts:
+            window, inside = _clip(cutout, shown)
             under = window[inside]
             wins = (ranks[0, under] < z) | ((ranks[0, under] == z) & (ranks[1, under] <= -area))
             window[inside] = np.where(wins, len(ids), under)
-        ids.append(pieces[0].id)
+        ids.append(cutouts[0].id)
     ids[0] = 0 if 0 not in ids[1:] else min(ids) - 1
     kind = np.result_type(np.min_scalar_type(min(ids)), np.min_scalar_type(max(ids)))
     return np.array(ids, kind if kind.kind in "iu" else np.int64)[shown], ids[0]
 
 
-def _clip(piece: Piece, canvas: Array) -> tuple[Array, Array]:
-    inside = piece.inside[max(0, -piece.top) :, max(0, -piece.left) :]
-    window = canvas[max(0, piece.top) :, max(0, piece.left) :][: len(inside), : inside.shape[1]]
+def _clip(cutout: Cutout, canvas: Array) -> tuple[Array, Array]:
+    inside = cutout.inside[max(0, -cutout.top) :, max(0, -cutout.left) :]
+    window = canvas[max(0, cutout.top) :, max(0, cutout.left) :][: len(inside), : inside.shape[1]]
     return window, inside[: len(window), : window.shape[1]]

@@ -7,11 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from bownership.arrays import Array
+from bownership.geometry.sizes import AREA_IN_UNITS
 from bownership.limits import MAX_BORDER_PIXELS, MAX_REGIONS, check_limit
-
-# Lengths are measured in units, so that no cue depends on resolution or aspect. Every image is
-# this many square units large; a unit is one pixel at 480 x 320.
-AREA_IN_UNITS = 480 * 320
 
 
 @dataclass(frozen=True)

@@ -8,12 +8,12 @@ import numpy as np
 from PIL import Image, ImageEnhance, ImageFilter
 
 from bownership.arrays import Array
+from bownership.core.labelling import Labelling, nearest_sides
+from bownership.core.targets import Targets
 from bownership.cues.tables import Cues, measure_cues
 from bownership.geometry.borders import trace_borders
-from bownership.geometry.regions import AREA_IN_UNITS
-from bownership.labels import Labelling, nearest_sides
-from bownership.models.base import Lesson
-from bownership.models.targets import Targets
+from bownership.geometry.sizes import AREA_IN_UNITS
+from bownership.models.base import Example
 
 _ATTEMPTS = 5
 
@@ -24,10 +24,10 @@ class View:
     targets: Targets
 
 
-def make_views(lesson: Lesson, count: int, rng: np.random.Generator) -> list[View]:
+def make_views(example: Example, count: int, rng: np.random.Generator) -> list[View]:
     """The image as it is, and then up to `count - 1` random views that have a label in them."""
-    borders, photo, targets = lesson.borders, lesson.photo, lesson.targets
-    variants = cycle(lesson.features)
+    borders, photo, targets = example.borders, example.photo, example.targets
+    variants = cycle(example.features)
     views = [View(_compact(measure_cues(borders, photo, next(variants, None))), targets)]
     if count == 1:
         return views

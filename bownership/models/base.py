@@ -11,14 +11,14 @@ from typing import Any
 from PIL import Image
 
 from bownership.arrays import Array
+from bownership.core.features import Features
+from bownership.core.targets import Targets
 from bownership.crf import Potentials, marginals
-from bownership.cues.patches import Features
 from bownership.geometry.borders import Borders
-from bownership.models.targets import Targets
 
 
 @dataclass(frozen=True)
-class Reading:
+class Prediction:
     """A model's view of one image: a CRF with a node for each border. Label 0 is its first side."""
 
     potentials: Potentials
@@ -34,9 +34,9 @@ class Model(ABC):
     kind: str
 
     @abstractmethod
-    def read(
+    def predict(
         self, borders: Borders, photo: Image.Image | None, features: Features | None = None
-    ) -> Reading:
+    ) -> Prediction:
         """Judge an image that has at least one border. `features` saves running the backbone."""
 
     @abstractmethod
@@ -52,7 +52,7 @@ class Model(ABC):
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Example:
     borders: Borders
     photo: Image.Image | None
     targets: Targets
@@ -60,9 +60,9 @@ class Lesson:
 
 
 @dataclass(frozen=True)
-class Example:
-    """A training image that has not been read yet."""
+class LazyExample:
+    """An example that has not been read yet."""
 
-    read: Callable[[], Lesson | None]  # None if it turns out to have no label
+    read: Callable[[], Example | None]  # None if it turns out to have no label
     weight: float = 1.0  # how often it is drawn, relative to the others
-    taught: bool = False  # its labels come from a model, so it is no test of anything
+    pseudo_labelled: bool = False  # by a model, so it is never held out as a test

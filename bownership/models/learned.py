@@ -10,16 +10,17 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array, sigmoid
-from bownership.cues import backbone
-from bownership.cues.patches import Features
+from bownership.backbones import dinov2 as backbone
+from bownership.core.features import Features
 from bownership.cues.tables import Cues, measure_cues
 from bownership.errors import InputError, ModelError
 from bownership.geometry.borders import Borders, trace_borders
 from bownership.models import border_graph
-from bownership.models.base import Model, Reading
+from bownership.models.base import Model, Prediction
 from bownership.models.inputs import Scaling, prepare_inputs
-from bownership.models.network import Size, Weights, run_network, weight_shapes
-from bownership.parallel import one_blas_thread
+from bownership.models.network import Architecture, run_network, weight_shapes
+from bownership.networks.optimiser import Weights
+from bownership.workers import one_blas_thread
 
 WITH_PHOTO, MASK_ALONE = 0, 1
 PARTNER_SHARE = 0.25
@@ -29,7 +30,7 @@ _PARTNER = "partner/"
 @dataclass(eq=False)
 class LearnedModel(Model):
     kind: str
-    size: Size
+    size: Architecture
     scaling: Scaling
     networks: Sequence[Weights]  # their scores are averaged
     crf: Array  # (2, weights) for WITH_PHOTO and MASK_ALONE
@@ -38,9 +39,9 @@ class LearnedModel(Model):
     backbone_folder: str | Path | None = None
     withheld: frozenset[str] = frozenset()  # groups of cues, to measure what they add
 
-    def read(
+    def predict(
         self, borders: Borders, photo: Image.Image | None, features: Features | None = None
-    ) -> Reading:
+    ) -> Prediction:
         if self.kind == "deep" and features is None:
             if photo is None:
                 raise InputError(
@@ -58,7 +59,7 @@ class LearnedModel(Model):
             groups = dict.fromkeys(group for _, group in cues.tables)
             return {group: scores - self.score(cues, {group})[0] for group in groups}
 
-        return Reading(
+        return Prediction(
             border_graph.anchored(potentials, scores),
             sigmoid(occlusion) if self.knows_occlusion else None,
             reasons,
@@ -86,7 +87,7 @@ class LearnedModel(Model):
 
     @classmethod
     def unpack(cls, settings: dict[str, Any], arrays: dict[str, Array]) -> "LearnedModel":
-        kind, size, partner = settings["kind"], Size(**settings["size"]), None
+        kind, size, partner = settings["kind"], Architecture(**settings["size"]), None
         if kind == "deep" and "partner" in settings:
             names = [name for name in arrays if name.startswith(_PARTNER)]
             theirs = {name.removeprefix(_PARTNER): arrays[name] for name in names}

@@ -16,15 +16,14 @@ from autograd.extend import defvjp, primitive
 from bownership.arrays import Array
 from bownership.cues.patches import DEPTH_UNITS
 from bownership.models.inputs import Inputs, Scaling, cue_count
+from bownership.networks.optimiser import Weights
 
 _CHANNEL_DROPOUT = 0.3
 _BLOCK_ROWS = 1024  # even, so that twins stay together
 
-Weights = dict[str, Array]
-
 
 @dataclass(frozen=True)
-class Size:
+class Architecture:
     station_width: int = 64
     station_layers: int = 2
     side_width: int = 96
@@ -32,7 +31,9 @@ class Size:
     patch_width: int = 48
 
 
-def weight_shapes(size: Size, scaling: Scaling, channels: int) -> dict[str, tuple[int, ...]]:
+def weight_shapes(
+    size: Architecture, scaling: Scaling, channels: int
+) -> dict[str, tuple[int, ...]]:
     """The shape of every weight. `channels` is the backbone's, or 0 without one."""
     narrow, wide = size.station_width, size.side_width
     shapes: dict[str, tuple[int, ...]] = {
@@ -81,15 +82,15 @@ def run_network(
     region = cues["region"] @ weights["region"]
     if inputs.patches is not None:
         # Whole channels are dropped too, so that no few of them can identify a photo.
-        kept = run.thin(np.ones((len(weights["patch"]), 1), np.float32), _CHANNEL_DROPOUT)
-        patch = run.thin(inputs.patches.values @ (weights["patch"] * kept))
+        kept = run.drop(np.ones((len(weights["patch"]), 1), np.float32), _CHANNEL_DROPOUT)
+        patch = run.drop(inputs.patches.values @ (weights["patch"] * kept))
         near = _move(inputs.patches.at_stations, patch).reshape(len(station), -1)
         station = station + near @ weights["patch.station"]
         region = region + _move(inputs.patches.over_regions, patch) @ weights["patch.region"]
     for name in _layers(weights, "station"):
         station = run.mix_stations(name, station, inputs)
-    side = run.thin(_move(inputs.station_means, station)) @ weights["pooled"]
-    side = side + cues["side"] @ weights["side"] + _move(inputs.side_regions, run.thin(region))
+    side = run.drop(_move(inputs.station_means, station)) @ weights["pooled"]
+    side = side + cues["side"] @ weights["side"] + _move(inputs.side_regions, run.drop(region))
     for name in _layers(weights, "side"):
         side = run.mix_sides(name, side, inputs)
     scores = run.by_rows(lambda rows: _normalise(rows) @ weights["output"], side)
@@ -123,7 +124,7 @@ class _Run:
             ends = _relu(_move(at_ends, arms) + end @ angles).reshape(len(own), 2, -1).sum(axis=1)
             region, pair = map(_move, spread, (regions, pairs))
             mixed = self._mix(name, own, _twins(own), region, _twins(region), pair, ends)
-            return rows + self.thin(mixed) @ out
+            return rows + self.drop(mixed) @ out
 
         links = (inputs.at_ends, inputs.side_regions, inputs.side_pairs)
         return self.by_rows(step, side, state, inputs.cues["end"], *links)
@@ -144,7 +145,7 @@ class _Run:
             result[slice(*rows)] = block
         return result
 
-    def thin(self, values: Array, share: float | None = None) -> Array:
+    def drop(self, values: Array, share: float | None = None) -> Array:
         if self.rng is None:
             return values
         share = self.dropout if share is None else share

@@ -9,14 +9,14 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
+from bownership.core.features import Features
 from bownership.crf import Graph, Potentials, best_labelling, learn, marginals
 from bownership.cues import paper as cues
 from bownership.cues.paper import Choices, PairCues
-from bownership.cues.patches import Features
 from bownership.errors import InputError, ModelError
 from bownership.geometry.borders import Borders
-from bownership.models.base import Example, Model, Reading
-from bownership.parallel import Progress, no_progress, run_all
+from bownership.models.base import LazyExample, Model, Prediction
+from bownership.workers import Progress, no_progress, run_all
 
 GROUND, FIGURE = 0, 1
 ALL_CHOICES = [Choices(*row) for row in product(cues.BANDS, cues.CORNER_SCOPES, cues.EXTREMES)]
@@ -31,9 +31,9 @@ class PaperModel(Model):
     def __init__(self, choices: Choices, weights: Array) -> None:
         self.choices, self.weights = choices, weights
 
-    def read(
+    def predict(
         self, borders: Borders, photo: Image.Image | None, features: Features | None = None
-    ) -> Reading:
+    ) -> Prediction:
         if photo is None:
             raise InputError(_NEEDS_PHOTO)
         measured = cues.measure_pairs(borders, photo)
@@ -48,7 +48,9 @@ class PaperModel(Model):
             names = ("corner prior", *cues.CUE_NAMES)
             return {name: part[borders.pair] for name, part in zip(names, parts, strict=True)}
 
-        return Reading(Potentials(unary, np.zeros((0, 2), int), np.zeros((0, 2, 2))), None, reasons)
+        return Prediction(
+            Potentials(unary, np.zeros((0, 2), int), np.zeros((0, 2, 2))), None, reasons
+        )
 
     def pack(self) -> tuple[dict[str, Any], dict[str, Array]]:
         return {"kind": self.kind, "choices": asdict(self.choices)}, {"weights": self.weights}
@@ -75,15 +77,15 @@ def pair_graph(prior: Array, table: Array) -> Graph:
 
 
 def train_paper(
-    examples: Sequence[Example],
+    sources: Sequence[LazyExample],
     seed: int = 0,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> tuple[PaperModel, dict[Choices, float]]:
     """Also returns the cross-validated accuracy of each choice, from which the best was taken."""
-    studied = zip(examples, run_all(_study, examples, jobs, progress, "Measuring"), strict=True)
-    lightest = min(example.weight for example in examples)
-    images = [(*found, round(example.weight / lightest)) for example, found in studied if found]
+    measured = zip(sources, run_all(_measure, sources, jobs, progress, "Measuring"), strict=True)
+    lightest = min(source.weight for source in sources)
+    images = [(*found, round(source.weight / lightest)) for source, found in measured if found]
     if not images:
         raise InputError("no border has a label with an owner")
     used = [np.flatnonzero(first_owns >= 0).repeat(times) for _, first_owns, times in images]
@@ -114,16 +116,16 @@ def train_paper(
     return PaperModel(best, fit(table(best), slice(None))), accuracy
 
 
-def _study(example: Example) -> tuple[PairCues, Array] | None:
+def _measure(source: LazyExample) -> tuple[PairCues, Array] | None:
     """The cues of each pair, and whether its first region owns it: 1, 0, or -1 for no label."""
-    lesson = example.read()
-    if lesson is None:
+    example = source.read()
+    if example is None:
         return None
-    if lesson.photo is None:
+    if example.photo is None:
         raise InputError(_NEEDS_PHOTO)
-    borders, targets = lesson.borders, lesson.targets
+    borders, targets = example.borders, example.targets
     votes = (targets.first_owns - 0.5) * targets.owner_weight * borders.lengths
     lean = np.bincount(borders.pair, votes)
     if not lean.any():
         return None
-    return cues.measure_pairs(borders, lesson.photo), np.where(lean == 0, -1, lean > 0)
+    return cues.measure_pairs(borders, example.photo), np.where(lean == 0, -1, lean > 0)

@@ -15,18 +15,18 @@ import autograd.numpy as anp
 import numpy as np
 
 from bownership.arrays import Array
+from bownership.backbones.dinov2 import CHANNELS
 from bownership.crf import FREE, learn
-from bownership.cues.backbone import CHANNELS
 from bownership.cues.tables import BACKBONE_GROUP, MASK_GROUPS, PHOTO_GROUPS
 from bownership.errors import InputError
 from bownership.models import border_graph
 from bownership.models.augmentation import View, make_views
-from bownership.models.base import Example
+from bownership.models.base import LazyExample
 from bownership.models.inputs import Scaling, measure_scaling, prepare_inputs
 from bownership.models.learned import LearnedModel
-from bownership.models.network import Size, Weights, initial_weights, run_network, weight_shapes
-from bownership.models.optimiser import Optimiser
-from bownership.parallel import Progress, available_cores, no_progress, one_blas_thread, run_all
+from bownership.models.network import Architecture, initial_weights, run_network, weight_shapes
+from bownership.networks.optimiser import Optimiser, Weights
+from bownership.workers import Progress, available_cores, no_progress, one_blas_thread, run_all
 
 _HELD_OUT_EVERY = 5
 _HELD_OUT_UNTIL = 0.8  # of the steps
@@ -43,7 +43,7 @@ class Recipe:
     steps: int
     views: int  # in all; each takes about 0.3 MB
     networks: int = 1
-    size: Size = field(default_factory=Size)
+    size: Architecture = field(default_factory=Architecture)
     rate: float = 4e-3
     decay: float = 0.1
     dropout: float = 0.1
@@ -58,14 +58,14 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class Studied:
+class AugmentedExample:
     views: list[View]  # the first is the image as it is
     weight: float
     held_out: bool
 
 
 def train_learned(
-    examples: Sequence[Example],
+    sources: Sequence[LazyExample],
     kind: str,
     recipe: Recipe,
     start: LearnedModel | None = None,
@@ -75,33 +75,33 @@ def train_learned(
 ) -> LearnedModel:
     """Train from scratch, or go on from `start`."""
     return fit(
-        study(examples, recipe.views, seed, jobs, progress), kind, recipe, start, seed, progress
+        augment(sources, recipe.views, seed, jobs, progress), kind, recipe, start, seed, progress
     )
 
 
-def study(
-    examples: Sequence[Example], views: int, seed: int, jobs: int | None, progress: Progress
-) -> list[Studied]:
+def augment(
+    sources: Sequence[LazyExample], views: int, seed: int, jobs: int | None, progress: Progress
+) -> list[AugmentedExample]:
     """Measure views of every example; more of those that are drawn more often."""
-    weights = np.array([example.weight for example in examples])
+    weights = np.array([source.weight for source in sources])
     counts = np.clip(np.rint(views * weights / weights.sum()), 1, _MOST_VIEWS_EACH).astype(int)
-    tasks = [(example, int(counts[index]), (seed, index)) for index, example in enumerate(examples)]
+    tasks = [(source, int(counts[index]), (seed, index)) for index, source in enumerate(sources)]
     measured = run_all(_measure, tasks, jobs, progress, "Measuring")
-    found = [(example, seen) for example, seen in zip(examples, measured, strict=True) if seen]
+    found = [(source, seen) for source, seen in zip(sources, measured, strict=True) if seen]
     if not found:
         raise InputError("no border has a label with an owner")
     return [
-        Studied(
+        AugmentedExample(
             seen,
-            example.weight,
-            not example.taught and place % _HELD_OUT_EVERY == _HELD_OUT_EVERY - 1,
+            source.weight,
+            not source.pseudo_labelled and place % _HELD_OUT_EVERY == _HELD_OUT_EVERY - 1,
         )
-        for place, (example, seen) in enumerate(found)
+        for place, (source, seen) in enumerate(found)
     ]
 
 
 def fit(
-    images: Sequence[Studied],
+    images: Sequence[AugmentedExample],
     kind: str,
     recipe: Recipe,
     start: LearnedModel | None = None,
@@ -136,18 +136,18 @@ def fit(
     return replace(LearnedModel.unpack(*model.pack()), backbone_folder=model.backbone_folder)
 
 
-def _measure(task: tuple[Example, int, tuple[int, int]]) -> list[View]:
-    example, count, seed = task
-    lesson = example.read()
-    if lesson is None or not (
-        lesson.targets.owner_weight.any() or lesson.targets.occlusion_weight.any()
+def _measure(task: tuple[LazyExample, int, tuple[int, int]]) -> list[View]:
+    source, count, seed = task
+    example = source.read()
+    if example is None or not (
+        example.targets.owner_weight.any() or example.targets.occlusion_weight.any()
     ):
         return []
-    return make_views(lesson, count, np.random.default_rng(seed))
+    return make_views(example, count, np.random.default_rng(seed))
 
 
 def _untrained(
-    images: Sequence[Studied], kind: str, recipe: Recipe, rng: np.random.Generator
+    images: Sequence[AugmentedExample], kind: str, recipe: Recipe, rng: np.random.Generator
 ) -> LearnedModel:
     sample = rng.permutation(len(images))[:200]
     scaling = measure_scaling([images[index].views[0].cues for index in sample])
@@ -160,7 +160,7 @@ def _untrained(
 def _gradient(
     weights: Weights,
     scaling: Scaling,
-    images: Sequence[Studied],
+    images: Sequence[AugmentedExample],
     odds: Array,
     recipe: Recipe,
     rng: np.random.Generator,
@@ -196,7 +196,9 @@ def _hide(recipe: Recipe, rng: np.random.Generator) -> set[str]:
     return hidden | set(PHOTO_GROUPS) if rng.random() < recipe.hide_photo else hidden
 
 
-def _fit_crf(model: LearnedModel, held_out: Sequence[Studied], rng: np.random.Generator) -> Array:
+def _fit_crf(
+    model: LearnedModel, held_out: Sequence[AugmentedExample], rng: np.random.Generator
+) -> Array:
     if not held_out:
         return model.crf
     held_out = held_out[:: 1 + len(held_out) // _MOST_CRF_IMAGES]

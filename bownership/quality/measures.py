@@ -1,17 +1,12 @@
 """Measures of an image against its reference, on 8-bit values."""
 
-from collections.abc import Callable
-
 import numpy as np
-from PIL import Image
 
 from bownership.arrays import Array
 from bownership.errors import InputError
-from bownership.formats.images import PhotoInput, read_photo
+from bownership.files.images import PhotoInput, read_photo
+from bownership.metrics.ssim import _UQI_WINDOW, SSIM_WINDOW, grey, mean_over_strips, ssim
 from bownership.quality import blockwise
-
-_SSIM_WINDOW, _UQI_WINDOW = 11, 8
-_STRIP_PIXELS = 150_000  # keeps the work in the cache, and memory flat
 
 
 def compare(reference: PhotoInput, image: PhotoInput) -> dict[str, float | None]:
@@ -22,11 +17,11 @@ def compare(reference: PhotoInput, image: PhotoInput) -> dict[str, float | None]
     if first.size != second.size:
         sizes = "{} x {}, but the reference is {} x {}".format(*second.size, *first.size)
         raise InputError(f"{name}: is {sizes}")
-    if min(first.size) < _SSIM_WINDOW:
-        raise InputError(f"{name}: is smaller than the {_SSIM_WINDOW} pixels of SSIM's window")
+    if min(first.size) < SSIM_WINDOW:
+        raise InputError(f"{name}: is smaller than the {SSIM_WINDOW} pixels of SSIM's window")
     colours, greys = (np.asarray(first), np.asarray(second)), (grey(first), grey(second))
     error = mse(*colours)
-    blocks = _mean_over_strips(blockwise.mean_errors, *colours, window=3)
+    blocks = mean_over_strips(blockwise.mean_errors, *colours, window=3)
     names = ("contrast_error", "structure_error", "quantisation_error")
     return {
         "mse": error,
@@ -39,29 +34,11 @@ def compare(reference: PhotoInput, image: PhotoInput) -> dict[str, float | None]
     }
 
 
-def grey(photo: Image.Image) -> Array:
-    return np.asarray(photo.convert("L"))
-
-
 def mse(reference: Array, image: Array) -> float:
     def mean(first: Array, second: Array) -> Array:
         return np.asarray(np.square(first.astype(np.int32) - second).mean())
 
-    return float(_mean_over_strips(mean, reference, image, window=1))
-
-
-def ssim(reference: Array, image: Array) -> float:
-    """At full size, with Gaussian weights and the population covariance."""
-    from skimage.metrics import structural_similarity
-
-    if min(reference.shape) < _SSIM_WINDOW:
-        raise InputError(f"SSIM needs an image of {_SSIM_WINDOW} pixels or more each way")
-
-    def mean(first: Array, second: Array) -> Array:
-        options = {"gaussian_weights": True, "use_sample_covariance": False, "data_range": 255}
-        return np.asarray(structural_similarity(first, second, **options))
-
-    return float(_mean_over_strips(mean, reference, image, _SSIM_WINDOW))
+    return float(mean_over_strips(mean, reference, image, window=1))
 
 
 def uqi(reference: Array, image: Array) -> float:
@@ -82,7 +59,7 @@ def uqi(reference: Array, image: Array) -> float:
         )
         return np.asarray(index.mean())
 
-    return float(_mean_over_strips(mean, reference, image, _UQI_WINDOW))
+    return float(mean_over_strips(mean, reference, image, _UQI_WINDOW))
 
 
 def imse(reference: Array, image: Array) -> float:
@@ -98,7 +75,7 @@ def imse(reference: Array, image: Array) -> float:
     def weighted(shares: Array) -> Array:
         return np.asarray(levels * -np.log2(np.maximum(np.bincount(event, shares)[event], 1e-300)))
 
-    joint = _mean_over_strips(count, reference, image, window=1).reshape(256, 256)
+    joint = mean_over_strips(count, reference, image, window=1).reshape(256, 256)
     return float(
         (joint * (weighted(joint.sum(axis=1))[:, None] - weighted(joint.sum(axis=0))) ** 2).sum()
     )
@@ -109,17 +86,3 @@ def _window_sums(values: Array) -> Array:
         values = values[step:] + values[:-step]
         values = values[:, step:] + values[:, :-step]
     return values
-
-
-def _mean_over_strips(
-    mean: Callable[[Array, Array], Array], reference: Array, image: Array, window: int
-) -> Array:
-    """The `mean` over all windows, taken on overlapping strips of rows."""
-    places = len(reference) - window + 1
-    rows = max(8 * window, _STRIP_PIXELS // reference.shape[1])
-    total = sum(
-        min(rows, places - top)
-        * mean(*(side[top : top + rows + window - 1] for side in (reference, image)))
-        for top in range(0, places, rows)
-    )
-    return np.asarray(total / places)

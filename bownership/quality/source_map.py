@@ -8,11 +8,8 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
-from bownership.formats import page
-from bownership.formats.charts import COLOURS
-from bownership.formats.files import write_bytes
-from bownership.formats.markup import data_address, escape
-from bownership.parallel import Progress, no_progress, run_all
+from bownership.files.atomic import write_bytes
+from bownership.files.markup import data_address, escape
 from bownership.quality.som import majorities
 from bownership.quality.sources import (
     FEATURES,
@@ -20,9 +17,12 @@ from bownership.quality.sources import (
     PLANES,
     ImageFacts,
     PictureFacts,
+    compare_sources,
     list_pictures,
-    measure_picture,
 )
+from bownership.reports import page
+from bownership.reports.charts import COLOURS
+from bownership.workers import Progress, no_progress, run_all
 
 # By feature and source, the share of windows in a cell where their own source is the majority.
 Separation = dict[str, dict[str, float]]
@@ -36,7 +36,7 @@ def write_source_map(
 ) -> Separation:
     """Write `output/index.html`. The result is empty if no two sources share a picture."""
     sources, files = list_pictures(folder)
-    pictures = list(run_all(measure_picture, list(files.items()), jobs, progress, "Measuring"))
+    pictures = list(run_all(compare_sources, list(files.items()), jobs, progress, "Measuring"))
     overall = separation(pictures, sources)
     legend = " &emsp; ".join(
         page.swatch(bytes.fromhex(_colour(n)[1:])) + escape(s) for n, s in enumerate(sources)

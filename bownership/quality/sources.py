@@ -8,11 +8,11 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
-from bownership.cues.histograms import histogram, local_patterns
 from bownership.errors import InputError
-from bownership.formats.files import name_key, visible_entries
-from bownership.formats.images import IMAGE_SUFFIXES, read_photo
-from bownership.formats.inputs import same_aspect
+from bownership.files.images import IMAGE_SUFFIXES, read_photo
+from bownership.files.paths import name_key, visible_entries
+from bownership.geometry.sizes import same_aspect
+from bownership.histograms import histogram, local_patterns
 from bownership.quality import blockwise
 from bownership.quality.som import majorities, som_cells
 
@@ -65,7 +65,7 @@ def list_pictures(folder: Path) -> tuple[list[str], dict[str, dict[int, Path]]]:
     return sources, dict(sorted(pictures.items()))
 
 
-def measure_picture(task: tuple[str, dict[int, Path]]) -> PictureFacts:
+def compare_sources(task: tuple[str, dict[int, Path]]) -> PictureFacts:
     name, files = task
     photos = {source: read_photo(path).image for source, path in files.items()}
     images = [_measure_image(source, photo) for source, photo in photos.items()]

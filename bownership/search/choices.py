@@ -6,7 +6,7 @@ from typing import Any
 from bownership.errors import InputError
 from bownership.search.learned import Learned
 from bownership.search.method import Method
-from bownership.search.regions import Regions
+from bownership.search.regions import RegionMatching
 from bownership.search.vectors import Combined, Deep
 
 METHODS = ("combined", "regions", "learned", "deep")
@@ -17,7 +17,7 @@ def method_for(settings: dict[str, Any], backbone: Path | None = None) -> Method
         case "combined":
             return Combined()
         case "regions":
-            return Regions()
+            return RegionMatching()
         case "learned":
             return Learned.checked(**settings["similarity"])
         case "deep":

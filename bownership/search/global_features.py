@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
-from bownership.cues.histograms import histogram
+from bownership.histograms import histogram
 from bownership.search.method import shrink, thumbnail
 
 THUMBNAIL = "thumbnail"

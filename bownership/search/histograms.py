@@ -4,8 +4,8 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
-from bownership.cues.histograms import histogram, hue_bins, local_patterns
 from bownership.cues.picture import measure_picture
+from bownership.histograms import histogram, hue_bins, local_patterns
 from bownership.search.method import shrink
 
 _PATTERNS = 59

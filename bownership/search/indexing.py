@@ -8,18 +8,18 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from bownership.cues.backbone import load_backbone
+from bownership.backbones.dinov2 import load_backbone
+from bownership.datasets.samples import list_samples
 from bownership.errors import BownershipError, InputError
-from bownership.formats.data_folder import list_samples
-from bownership.formats.files import relative_path
-from bownership.formats.images import IMAGE_SUFFIXES, read_photo
-from bownership.formats.inputs import read_scene
-from bownership.formats.masks.sources import MaskSource
-from bownership.parallel import Progress, no_progress, run_all
+from bownership.files.images import IMAGE_SUFFIXES, read_photo
+from bownership.files.paths import relative_path
+from bownership.masks.fitting import read_image
+from bownership.masks.sources import MaskSource
 from bownership.search.choices import method_for
 from bownership.search.learned import SHIPPED_SIMILARITY, Learned
 from bownership.search.method import Method, thumbnail
 from bownership.search.store import Row, open_store
+from bownership.workers import Progress, no_progress, run_all
 
 MOST_IMAGES = 1_000_000
 DRAFT_SIDE = 512
@@ -163,7 +163,7 @@ def _describe(method: Method, task: tuple[str, Path, MaskSource | None, str]) ->
     name, path, mask, stamp = task
     try:
         photo = read_photo(path, DRAFT_SIDE).image
-        found = method.describe(photo, read_scene(path, mask).mask if mask else None)
+        found = method.describe(photo, read_image(path, mask).mask if mask else None)
     except BownershipError as error:
         return str(error)
     return Row(name, stamp, found.vector, thumbnail(photo), found.detail)

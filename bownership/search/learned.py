@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from bownership.api.models import SHIPPED
 from bownership.arrays import Array, sigmoid
 from bownership.errors import ModelError
-from bownership.formats.archive import read_archive, write_archive
-from bownership.formats.files import reading
+from bownership.files.archive import SHIPPED, read_archive, write_archive
+from bownership.files.reading import reading
 from bownership.search import global_features
 from bownership.search.method import Description, Details, Method, Tables
 

@@ -11,14 +11,15 @@ import numpy as np
 
 from bownership.arrays import Array, members
 from bownership.errors import InputError
-from bownership.formats.files import reading, visible_entries
-from bownership.formats.images import IMAGE_SUFFIXES, PhotoInput, read_photo
-from bownership.formats.tables import read_rows
-from bownership.models.optimiser import Optimiser
-from bownership.parallel import Progress, no_progress, run_all
+from bownership.files.csv_tables import read_rows
+from bownership.files.images import IMAGE_SUFFIXES, PhotoInput, read_photo
+from bownership.files.paths import visible_entries
+from bownership.files.reading import reading
+from bownership.networks.optimiser import Optimiser
 from bownership.search import global_features
 from bownership.search.global_features import FEATURES
 from bownership.search.learned import Learned, pair_scores, weight_shapes
+from bownership.workers import Progress, no_progress, run_all
 
 _PAIRS = 20_000
 _HELD_OUT = 0.25

@@ -8,7 +8,7 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
-from bownership.cues.picture import size_with_area
+from bownership.geometry.sizes import size_with_area
 
 THUMBNAIL_SIDE = 32
 Tables = dict[str, Array]
@@ -36,7 +36,7 @@ class Method(ABC):
 
 def shrink(photo: Image.Image, pixels: int) -> Image.Image:
     """The photo with about that many pixels, and at least 24 each way."""
-    size = size_with_area(photo, pixels, smallest=24)
+    size = size_with_area(photo.size, pixels, smallest=24)
     return photo.resize(size, Image.Resampling.HAMMING, reducing_gap=2)
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from bownership.arrays import Array
 from bownership.errors import InputError
-from bownership.formats.files import same_file
-from bownership.formats.images import PhotoInput, read_photo
-from bownership.formats.inputs import read_scene
-from bownership.formats.masks.sources import MaskInput
+from bownership.files.images import PhotoInput, read_photo
+from bownership.files.paths import same_file
+from bownership.masks.fitting import read_image
+from bownership.masks.sources import MaskInput
 from bownership.search.choices import method_for
 from bownership.search.duplicates import near_duplicates
 from bownership.search.indexing import DRAFT_SIDE
@@ -48,7 +48,7 @@ class Index:
         """The most similar photos, best first. A query's own file is left out."""
         picture = read_photo(photo, DRAFT_SIDE)
         query = self.method.describe(
-            picture.image, None if mask is None else read_scene(photo, mask).mask
+            picture.image, None if mask is None else read_image(photo, mask).mask
         )
         return [
             match for match in self.rank(query, top + 1) if not same_file(match.path, picture.path)

@@ -16,7 +16,7 @@ _COLOUR_REACH = 25.0  # CIELAB distance at which two colours count as 1 / e alik
 
 
 @dataclass(frozen=True)
-class Regions(Combined):
+class RegionMatching(Combined):
     shortlist: int = 200
 
     def describe(self, photo: Image.Image, mask: Array | None = None) -> Description:

@@ -14,7 +14,7 @@ import numpy as np
 
 from bownership.arrays import Array
 from bownership.errors import InputError
-from bownership.formats.files import reading
+from bownership.files.reading import reading
 from bownership.search.method import Tables
 
 VERSION = 1

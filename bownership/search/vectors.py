@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array, members
-from bownership.cues.backbone import load_backbone
+from bownership.backbones.dinov2 import load_backbone
 from bownership.search.histograms import BINS, colour_and_texture
 from bownership.search.method import Description, Details, Method, Tables, best_rows, unit
 

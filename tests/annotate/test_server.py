@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import bownership
-from bownership.annotate.sheet import Marks
+from bownership.annotate.draft import Marks
 from bownership.annotate.workspace import ConflictError, Workspace
 from tests.helpers import MASK, PHOTO, pixels
 

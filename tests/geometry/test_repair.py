@@ -5,11 +5,11 @@ import pytest
 from PIL import Image, ImageDraw, ImageFilter
 
 import bownership
-from bownership.evaluation.judging import count_right
-from bownership.formats.truth_map import labelling_from_map
+from bownership.core.labelling import nearest_sides
+from bownership.core.truth_map import labelling_from_map
 from bownership.geometry.borders import trace_borders
-from bownership.geometry.overlaps import Piece, flatten
-from bownership.labels import nearest_sides
+from bownership.geometry.overlaps import Cutout, flatten
+from bownership.metrics.accuracy import count_right
 from tests.helpers import MASK, pixels
 
 COLOURS = np.array(
@@ -135,13 +135,13 @@ def test_a_clean_colour_mask_keeps_close_colours_and_single_pixels():
 
 def test_the_smaller_object_shows_unless_z_says_otherwise():
     large, small = np.ones((6, 6), bool), np.ones((2, 2), bool)
-    for pieces in (
-        ([Piece(1, large)], [Piece(2, small, 1, 1)]),
-        ([Piece(2, small, 1, 1)], [Piece(1, large)]),
+    for cutouts in (
+        ([Cutout(1, large)], [Cutout(2, small, 1, 1)]),
+        ([Cutout(2, small, 1, 1)], [Cutout(1, large)]),
     ):
-        ids, unlabelled = flatten(pieces, (8, 8))
+        ids, unlabelled = flatten(cutouts, (8, 8))
         assert (np.bincount(ids.ravel()).tolist(), unlabelled) == ([28, 32, 4], 0)
-    ids, unlabelled = flatten([[Piece(0, large, -2, 4, z=1)], [Piece(2, small, 3, 5)]], (8, 8))
+    ids, unlabelled = flatten([[Cutout(0, large, -2, 4, z=1)], [Cutout(2, small, 3, 5)]], (8, 8))
     assert (np.sum(ids == 0), np.sum(ids == 2), unlabelled) == (16, 2, -1)
 
 

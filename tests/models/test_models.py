@@ -4,7 +4,7 @@ from PIL import Image
 
 import bownership
 from bownership.crf import FREE
-from bownership.formats.inputs import read_scene
+from bownership.masks.fitting import read_image
 from bownership.models import network
 from tests.helpers import MASK, PHOTO, claims, layered_scene, noise_mask, owners, pixels
 
@@ -66,19 +66,22 @@ def test_working_in_blocks_changes_nothing(monkeypatch):
 
 
 def test_with_nothing_pinned_the_crf_keeps_each_borders_own_probability():
-    scene = read_scene(*layered_scene(0))
-    reading = bownership.load_model().read(scene.borders, scene.photo)
-    assert np.abs(reading.potentials.pairwise).max() > 0.5
-    assert reading.first_owns() == pytest.approx(np.exp(reading.potentials.unary[:, 0]), abs=1e-4)
+    image = read_image(*layered_scene(0))
+    prediction = bownership.load_model().predict(image.borders, image.photo)
+    assert np.abs(prediction.potentials.pairwise).max() > 0.5
+    assert prediction.first_owns() == pytest.approx(
+        np.exp(prediction.potentials.unary[:, 0]), abs=1e-4
+    )
 
 
 def test_a_pinned_border_moves_its_neighbours():
-    scene = read_scene(PHOTO, MASK)
-    reading = bownership.load_model().read(scene.borders, scene.photo)
-    free = reading.first_owns()
+    image = read_image(PHOTO, MASK)
+    prediction = bownership.load_model().predict(image.borders, image.photo)
+    free = prediction.first_owns()
     unsure = np.abs(free - 0.5).argmin()
     first, second = (
-        reading.first_owns(np.where(np.arange(len(free)) == unsure, side, FREE)) for side in (0, 1)
+        prediction.first_owns(np.where(np.arange(len(free)) == unsure, side, FREE))
+        for side in (0, 1)
     )
     assert (first[unsure], second[unsure]) == pytest.approx((1, 0))
     assert np.delete(np.abs(first - second), unsure).max() > 0.01

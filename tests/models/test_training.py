@@ -6,9 +6,8 @@ import pytest
 from PIL import Image
 
 import bownership
-from bownership.api.models import SHIPPED
-from bownership.formats.archive import read_archive, write_archive
-from bownership.formats.truth_map import draw_truth_map
+from bownership.core.truth_map import draw_truth_map
+from bownership.files.archive import SHIPPED, read_archive, write_archive
 from bownership.geometry.borders import trace_borders
 from tests.helpers import MASK, PHOTO, layered_scene, owners
 

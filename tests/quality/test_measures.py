@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from bownership import quality
+from bownership.metrics.ssim import ssim
 from bownership.quality import blockwise, measures
 from bownership.quality.source_map import write_source_map
 from tests.helpers import PHOTO, pixels
@@ -60,7 +61,7 @@ def test_the_blockwise_errors_match_a_loop():
 def test_strips_do_not_change_the_result(monkeypatch):
     pair = noisy_pair(0, (200, 30, 3))
     whole = quality.compare(*pair)
-    monkeypatch.setattr(measures, "_STRIP_PIXELS", 1)
+    monkeypatch.setattr("bownership.metrics.ssim._STRIP_PIXELS", 1)
     assert quality.compare(*pair) == pytest.approx(whole)
 
 
@@ -91,7 +92,7 @@ def test_mse_and_ssim_match_the_published_values(data):
             for side in ("reference", "distorted")
         )
         halves = [np.asarray(grey.convert("F").reduce(2), float) for grey in greys]
-        assert measures.ssim(*halves) == pytest.approx(float(row["published_ssim"]), abs=0.002)
+        assert ssim(*halves) == pytest.approx(float(row["published_ssim"]), abs=0.002)
 
 
 @pytest.mark.parametrize(("tint", "low", "high"), [((0, 0, 0), 0, 0), ((0, 10, -20), 0.85, 1)])

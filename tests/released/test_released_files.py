@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 
 import bownership
+from bownership.core.features import Features
 from bownership.cues.paper import measure_pairs
-from bownership.cues.patches import Features
 from bownership.cues.tables import measure_cues
-from bownership.formats.data_folder import list_labelled
-from bownership.formats.inputs import read_scene
-from bownership.formats.truth import read_truth
+from bownership.datasets.samples import list_labelled
+from bownership.datasets.truth import read_truth
+from bownership.masks.fitting import read_image
 from bownership.models.paper import ALL_CHOICES
 from bownership.search import Index, build_index
 
@@ -91,7 +91,7 @@ def moments(table):
 
 
 def test_a_released_group_of_cues_never_changes():
-    image = read_scene(PHOTO, MASK)
+    image = read_image(PHOTO, MASK)
     grid = (np.arange(6 * 6 * 1152) ** 2 % 101 / 50 - 1).astype(np.float32).reshape(6, 6, -1)
     tables = measure_cues(image.borders, image.photo, Features(grid)).tables
     for key, expected in EXPECTED["cues"].items():
@@ -100,7 +100,7 @@ def test_a_released_group_of_cues_never_changes():
 
 
 def test_the_papers_cues_never_change():
-    image = read_scene(PHOTO, MASK)
+    image = read_image(PHOTO, MASK)
     cues = measure_pairs(image.borders, image.photo)
     columns = [cues.prior.reshape(-1, 1), *(cues.table(c).reshape(-1, 5) for c in ALL_CHOICES)]
     assert moments(np.hstack(columns).T) == pytest.approx(

@@ -1,1 +1,0 @@
-"""The public functions. They take paths or arrays, and join files to models."""

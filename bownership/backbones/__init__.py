@@ -1,0 +1,1 @@
+"""Pretrained networks. Only this package imports PyTorch."""

@@ -1,0 +1,1 @@
+"""Data folders: their layout, their labels, and importers of other people's."""

@@ -1,0 +1,42 @@
+"""The overlay as vectors, over an embedded copy of the photo."""
+
+from bownership import drawing
+from bownership.arrays import Array
+from bownership.core.result import Ownership
+from bownership.files.markup import data_address, escape
+
+
+def path_data(points: Array) -> str:
+    return "M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in points.tolist())
+
+
+def teeth_data(figure: drawing.Figure) -> str:
+    return "".join(path_data(tooth) + "Z" for tooth in figure.teeth)
+
+
+def encode(result: Ownership) -> bytes:
+    background = result.background()
+    width, height = result.size or background.size
+    band = drawing.band_width((width, height), len(result.borders))
+    parts = [
+        '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+        f'width="{width}" height="{height}" viewBox="0 0 {width} {height}">',
+        f"<desc>{drawing.LEGEND}</desc>",
+        f'<image width="{width}" height="{height}" preserveAspectRatio="none" '
+        f'xlink:href="{data_address(background, drawing.LONGEST_SIDE)}"/>',
+        '<g fill="none" stroke-linejoin="round">',
+    ]
+    for border, stroke in zip(result.borders, result.strokes(), strict=True):
+        figure = drawing.outline_figure(stroke.points, band)
+        colour = "#" + bytes(stroke.colour).hex()
+        parts.append(f"<g><title>{escape(result.describe(border))}</title>")
+        if stroke.owned:
+            parts.append(
+                f'<path d="{path_data(figure.band)}" stroke="{colour}" stroke-width="{band:.2f}"/>'
+            )
+            parts.append(f'<path d="{teeth_data(figure)}" fill="{colour}"/>')
+        parts.append(
+            f'<path d="{path_data(figure.line)}" stroke="black" stroke-width="{band / 2.5:.2f}"/>'
+        )
+        parts.append("</g>")
+    return "\n".join([*parts, "</g></svg>\n"]).encode()

@@ -1,1 +1,0 @@
-"""One module for each file format. Only this package knows users' files."""

@@ -1,1 +1,0 @@
-"""Readers for the masks that people have. `sources.locate_mask` picks the right one."""

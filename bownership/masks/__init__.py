@@ -1,0 +1,1 @@
+"""One module for each format of mask. `formats.FORMATS` lists them."""

@@ -1,0 +1,1 @@
+"""Scores of owners against truth, and of a picture against its original."""

@@ -1,0 +1,56 @@
+"""Compares models' owners with the truth of one image."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from bownership.arrays import Array
+from bownership.core.image import SegmentedImage
+from bownership.core.labelling import Labelling
+
+PRIOR = "corner prior"
+SHORTEST_PAIR = 5  # labelled pixels; a shorter pair counts only towards pixel accuracy
+
+
+@dataclass(frozen=True)
+class ModelScore:
+    """One model on one image."""
+
+    counts: Array  # right pixels, labelled pixels, right pairs, labelled pairs
+    first_owns: Array  # (B,)
+    occlusion: Array | None  # (B,)
+
+
+@dataclass(frozen=True)
+class ScoredImage:
+    name: str
+    read: Callable[[], SegmentedImage]  # again, since a folder's pixels would not fit in memory
+    folder: str
+    scene: str | None
+    scores: dict[str, ModelScore]  # by model, and for the corner prior
+    votes: Array  # (B, 2) how many labellings give each side as the owner
+    lengths: Array  # (B,) in the mask's pixels
+    occludes: Array  # (B,) 1 or 0 where all labellings agree that it does or does not, else -1
+    accepted_from: str | None
+    quality: float
+
+    def border_outcomes(self, model: str) -> tuple[Array, Array, Array]:
+        """For each border and labelling: the model's confidence, if it is right, and the length."""
+        border, side = np.divmod(np.repeat(np.arange(self.votes.size), self.votes.ravel()), 2)
+        first_owns = self.scores[model].first_owns[border]
+        return (
+            np.maximum(first_owns, 1 - first_owns),
+            (first_owns < 0.5) == side,
+            self.lengths[border],
+        )
+
+
+def count_right(labelling: Labelling, right: Array) -> Array:
+    """A pair is right if more than half of its labelled pixels are."""
+    ids = np.sort(np.column_stack([labelling.front, labelling.back]), axis=1)
+    low, high = np.unique(ids, return_inverse=True)[1].reshape(-1, 2).T
+    pair = np.unique(low * ids.size + high, return_inverse=True)[1]
+    total = np.bincount(pair)
+    wins = (2 * np.bincount(pair, right) > total)[total >= SHORTEST_PAIR]
+    return np.array([right.sum(), len(right), wins.sum(), len(wins)])

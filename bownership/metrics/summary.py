@@ -1,0 +1,102 @@
+"""Pools the scores on single images into accuracies, intervals and calibration."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from bownership.arrays import Array
+from bownership.core.ownership_file import SCENES
+from bownership.metrics.accuracy import PRIOR, ScoredImage
+
+RESAMPLES = 1000
+CONFIDENCE_EDGES = np.linspace(0.5, 1, 11)
+Summary = dict[str, Any]
+
+
+def summarise(scored: Sequence[ScoredImage], digests: Mapping[str, str]) -> Summary:
+    """The first model's figures, with those of the corner prior and of any other models."""
+    first, *others = (
+        {
+            "model": name,
+            **_groups(scored, name),
+            "images_with_own_proposals": sum(i.accepted_from == digest for i in scored),
+        }
+        for name, digest in digests.items()
+    )
+    return {**first, "prior": {"model": PRIOR, **_groups(scored, PRIOR)}, "other_models": others}
+
+
+def _groups(scored: Sequence[ScoredImage], model: str) -> Summary:
+    scenes = {scene: [image for image in scored if image.scene == scene] for scene in SCENES}
+    folders = dict.fromkeys(image.folder for image in scored)
+    return {
+        **figures(scored, model),
+        "scenes": {scene: figures(images, model) for scene, images in scenes.items() if images},
+        "folders": {f: figures([i for i in scored if i.folder == f], model) for f in folders},
+    }
+
+
+def figures(scored: Sequence[ScoredImage], model: str) -> Summary:
+    counts = np.array([image.scores[model].counts for image in scored])
+    right_pixels, pixels, correct, borders = counts.sum(axis=0).tolist()
+    found = {
+        "images": len(scored),
+        "borders": borders,
+        "correct": correct,
+        "border_accuracy": _share(correct, borders),
+        "border_interval": _interval(counts[:, 2:]),
+        "pixels": pixels,
+        "pixel_accuracy": _share(right_pixels, pixels),
+        "pixel_interval": _interval(counts[:, :2]),
+    }
+    if model == PRIOR:
+        return found
+    count, confidence, right = calibration(scored, model)
+    return found | {
+        "calibration_error": _share(np.abs(confidence - right).sum(), count.sum()),
+        "occlusion_auc": _occlusion_auc(scored, model),
+    }
+
+
+def outcomes(scored: Sequence[ScoredImage], model: str) -> list[Array]:
+    """Confidence, rightness and length, with a row for each border and labelling."""
+    columns = zip(*(image.border_outcomes(model) for image in scored), strict=True)
+    return [np.concatenate(column) for column in columns]
+
+
+def calibration(scored: Sequence[ScoredImage], model: str) -> list[Array]:
+    """In each bin of confidence: the borders, their summed confidence, and how many are right."""
+    confidence, right, _ = outcomes(scored, model)
+    return [
+        np.histogram(confidence, CONFIDENCE_EDGES, weights=w)[0]
+        for w in (None, confidence, 1.0 * right)
+    ]
+
+
+def _occlusion_auc(scored: Sequence[ScoredImage], model: str) -> float | None:
+    pairs = [
+        (s, image.occludes) for image in scored if (s := image.scores[model].occlusion) is not None
+    ]
+    if not pairs:
+        return None
+    scores, truth = np.hstack(pairs)
+    flat, occluding = np.sort(scores[truth == 0]), scores[truth == 1]
+    below = np.searchsorted(flat, occluding, "left") + np.searchsorted(flat, occluding, "right")
+    return _share(below.sum() / 2, len(flat) * len(occluding))
+
+
+def _share(part: float, whole: float) -> float | None:
+    return round(float(part / whole), 4) if whole else None
+
+
+def _interval(counts: Array) -> list[float] | None:
+    """For the share that the (images, 2) right and labelled counts give, by resampling images."""
+    counts, rng = counts[counts[:, 1] > 0], np.random.default_rng(0)
+    if len(counts) < 2:
+        return None
+    draws = (
+        counts[rng.integers(len(counts), size=len(counts))].sum(axis=0) for _ in range(RESAMPLES)
+    )
+    shares = [right / labelled for right, labelled in draws]
+    return list(np.percentile(shares, [2.5, 97.5]).round(4).tolist())

@@ -1,0 +1,1 @@
+"""What the small NumPy networks share: layers, gradients and the optimiser."""

@@ -1,0 +1,1 @@
+"""The public verbs, each for one image or many. They join files to models."""

@@ -1,0 +1,118 @@
+"""Labels one image."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal
+
+import numpy as np
+
+from bownership.arrays import Array
+from bownership.core.features import Features
+from bownership.core.image import SegmentedImage
+from bownership.core.result import Border, Junction, Ownership
+from bownership.errors import InputError
+from bownership.files.images import PhotoInput
+from bownership.geometry.corners import Corners, find_junctions, find_ls, find_ts
+from bownership.masks.fitting import read_image
+from bownership.masks.sources import MaskInput
+from bownership.models.base import Model
+from bownership.models.loading import ModelInput, load_model
+
+DIGITS = 4
+
+
+def label(
+    photo: PhotoInput | None = None,
+    mask: MaskInput | None = None,
+    model: ModelInput = "fast",
+    *,
+    explain: bool = False,
+    annotator: int = 1,
+    backbone: str | Path | None = None,
+) -> Ownership:
+    """Say which region is in front along each border.
+
+    `photo` and `mask` are paths, Pillow images or arrays. Without a photo, `fast` works from the
+    mask alone. Without a mask, the photo is segmented first. `explain` adds the junctions, and the
+    cues that weighed most on each border. `annotator` picks a segmentation in a BSDS `.mat` file.
+
+    >>> mask = np.ones((90, 90), int)
+    >>> mask[30:60, 30:60] = 2
+    >>> [border] = label(None, mask).borders
+    >>> border.owner
+    2
+    """
+    loaded = load_model(model, backbone)
+    if mask is not None:
+        return label_image(read_image(photo, mask, annotator), loaded, explain)
+    if photo is None:
+        raise InputError("give a photo, a mask or both")
+    from bownership.pipeline.segment import segment_image, segmenter_for
+
+    return label_image(segment_image(photo, segmenter_for(loaded), backbone), loaded, explain)
+
+
+def label_image(
+    image: SegmentedImage, model: Model, explain: bool = False, features: Features | None = None
+) -> Ownership:
+    if not len(image.borders):
+        result = assemble(image, model, np.zeros(0))
+        return replace(result, junctions=[] if explain else None)
+    prediction = model.predict(image.borders, image.photo, features)
+    first_owns = prediction.first_owns()
+    result = assemble(image, model, first_owns, prediction.occlusion)
+    if explain:
+        reasons = prediction.reasons()
+        for_owner = np.array(list(reasons.values())).T * np.where(first_owns >= 0.5, 1, -1)[:, None]
+        for index, row in enumerate(for_owner.round(2).tolist()):
+            ranked = sorted(zip(reasons, row, strict=True), key=lambda item: -abs(item[1]))
+            result.borders[index] = replace(result.borders[index], cues=dict(ranked))
+        result.junctions = _junctions(image)
+    return result
+
+
+def assemble(
+    image: SegmentedImage, model: Model | None, first_owns: Array, occlusion: Array | None = None
+) -> Ownership:
+    """The result for (B,) probabilities that each border's first side owns it."""
+    borders = image.borders
+    columns = (
+        borders.side_ids.tolist(),
+        (first_owns < 0.5).tolist(),
+        np.maximum(first_owns, 1 - first_owns).round(DIGITS).tolist(),
+        borders.polylines(image.in_photo),
+        [None] * len(borders) if occlusion is None else occlusion.round(DIGITS).tolist(),
+    )
+    return Ownership(
+        borders=[
+            Border((ids[0], ids[1]), ids[second], probability, points, occludes)
+            for ids, second, probability, points, occludes in zip(*columns, strict=True)
+        ],
+        size=image.size,
+        model=model.kind if model else None,
+        model_digest=model.digest if model else None,
+        mask_digest=borders.regions.digest(),
+        names=image.names,
+        source=image.source,
+        photo=image.photo,
+        mask=image.mask,
+    )
+
+
+def _junctions(image: SegmentedImage) -> list[Junction]:
+    def placed(points: Array) -> list[tuple[float, float]]:
+        return [(float(x), float(y)) for x, y in image.in_photo(points).tolist()]
+
+    def voting(kind: Literal["T", "L"], corners: Corners) -> list[Junction]:
+        fronts = image.borders.side_ids.ravel()[corners.sides[:, 0]].tolist()
+        return [
+            Junction(kind, *found) for found in zip(placed(corners.points), fronts, strict=True)
+        ]
+
+    ts = voting("T", find_ts(image.borders))
+    others = set(placed(find_junctions(image.borders))) - {junction.point for junction in ts}
+    return [
+        *ts,
+        *voting("L", find_ls(image.borders)),
+        *(Junction("other", p) for p in sorted(others)),
+    ]

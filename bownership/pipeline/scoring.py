@@ -1,0 +1,99 @@
+"""Compares models' owners with the labels, one image at a time."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from bownership.arrays import Array
+from bownership.core.labelling import nearest_sides
+from bownership.core.targets import find_targets
+from bownership.datasets.samples import Sample, list_labelled
+from bownership.datasets.truth import read_truth
+from bownership.errors import InputError
+from bownership.geometry.borders import Borders
+from bownership.geometry.corners import corner_prior, find_ls, find_ts
+from bownership.metrics.accuracy import PRIOR, SHORTEST_PAIR, ModelScore, ScoredImage, count_right
+from bownership.models.base import Model
+from bownership.workers import Progress, no_progress, run_all
+
+# Gives the photo that the models see in place of the real one, and its quality from 0 to 1.
+Alteration = Callable[[Image.Image], tuple[Image.Image | None, float]]
+
+
+def score_folders(
+    folders: Sequence[Path],
+    models: Mapping[str, Model],
+    *,
+    masks: Path | None = None,
+    owners: Path | None = None,
+    complete: bool = False,
+    alter: Alteration | None = None,
+    jobs: int | None = None,
+    progress: Progress = no_progress,
+) -> list[ScoredImage]:
+    tasks = [(str(folder), s) for folder in folders for s in list_labelled(folder, masks, owners)]
+    if any(model.kind == "deep" for model in models.values()):
+        jobs = 1  # PyTorch already uses every core, and does not survive a fork
+    work = partial(_score_image, dict(models), complete, alter)
+    scored = [image for image in run_all(work, tasks, jobs, progress, "Evaluating") if image]
+    for folder in folders:
+        if not any(i.folder == str(folder) and i.scores[PRIOR].counts[1] for i in scored):
+            raise InputError(
+                f"{folder}: no border has an owner that is given, accepted or corrected"
+            )
+    return scored
+
+
+def without_photo(photo: Image.Image) -> tuple[None, float]:
+    return None, 0.0
+
+
+def _score_image(
+    models: dict[str, Model], complete: bool, alter: Alteration | None, task: tuple[str, Sample]
+) -> ScoredImage | None:
+    folder, sample = task
+    image = sample.read()
+    truth, borders = read_truth(sample, image), image.borders
+    if not truth.labellings or not len(borders):
+        return None
+    owned = [labelling.select(labelling.occludes) for labelling in truth.labellings]
+    sides = [nearest_sides(borders, labelling) for labelling in owned]
+
+    def score(
+        first_owns: Array, occlusion: Array | None, silent: Array | bool = False
+    ) -> ModelScore:
+        chosen = np.column_stack([first_owns >= 0.5, first_owns < 0.5]) & ~np.reshape(
+            silent, (-1, 1)
+        )
+        right = [chosen.ravel()[side] & (side >= 0) for side in sides]
+        return ModelScore(
+            np.sum(list(map(count_right, owned, right)), axis=0), first_owns, occlusion
+        )
+
+    photo, quality = alter(image.photo) if alter and image.photo else (image.photo, 1.0)
+    predictions = {name: model.predict(borders, photo) for name, model in models.items()}
+    scores = {name: score(r.first_owns(), r.occlusion) for name, r in predictions.items()}
+    prior = corner_prior(borders, find_ts(borders), find_ls(borders))
+    scores[PRIOR] = score((prior + 1) / 2, None, silent=prior == 0)
+    targets = find_targets(borders, truth.labellings, complete)
+    agreed = (targets.occlusion_weight > 0) & (np.abs(targets.occludes - 0.5) > 0.25)
+    return ScoredImage(
+        name=sample.name,
+        read=sample.read,
+        folder=folder,
+        scene=truth.scene,
+        scores=scores,
+        votes=np.sum([_whole_border_votes(borders, side) for side in sides], axis=0),
+        lengths=borders.lengths,
+        occludes=np.where(agreed, targets.occludes > 0.5, -1),
+        accepted_from=truth.accepted_from,
+        quality=quality,
+    )
+
+
+def _whole_border_votes(borders: Borders, sides: Array) -> Array:
+    pixels = np.bincount(sides[sides >= 0], minlength=2 * len(borders)).reshape(-1, 2)
+    return np.asarray((pixels > pixels[:, ::-1]) & (pixels >= SHORTEST_PAIR))

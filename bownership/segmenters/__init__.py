@@ -1,0 +1,1 @@
+"""From a photo to regions. `methods.SEGMENTERS` lists the ways."""

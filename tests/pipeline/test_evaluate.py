@@ -1,0 +1,68 @@
+import json
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+import bownership
+from bownership.core.labelling import Labelling
+from bownership.metrics.accuracy import count_right
+from tests.helpers import SAMPLES
+
+
+def test_a_pair_needs_five_pixels_and_a_majority():
+    front, back = np.repeat([[1, 2], [2, 1], [1, 3], [4, 3]], [3, 3, 5, 4], axis=0).T
+    right = np.array([1, 1, 1, 0, 0, 0, 1, 1, 1, 0, 0, 1, 1, 1, 1], bool)
+    assert count_right(Labelling(np.zeros((15, 2)), front, back, right | True), right).tolist() == [
+        10,
+        15,
+        1,
+        2,
+    ]
+
+
+def test_the_table_has_scenes_folders_intervals_and_the_prior(cli, folder, tmp_path):
+    summary = cli.json("evaluate", folder, SAMPLES, "--model", "fast", "--model", "paper")
+    assert sum(group["borders"] for group in summary["scenes"].values()) == summary["borders"]
+    assert [group["images"] for group in summary["folders"].values()] == [3, 3]
+    assert summary["border_accuracy"] == pytest.approx(
+        summary["correct"] / summary["borders"], abs=1e-4
+    )
+    low, high = summary["pixel_interval"]
+    assert summary["prior"]["pixel_accuracy"] < low <= summary["pixel_accuracy"] <= high <= 1
+    assert summary["other_models"][0]["model"] == "paper"
+
+
+def test_the_report_is_one_page_with_the_worst_image_first(cli, folder, tmp_path):
+    for part in ("images/coffee.jpg", "masks/coffee.png", "annotations/coffee.json"):
+        (folder / part).rename((folder / part).with_stem("<b>"))
+    cli("evaluate", folder, "--report", "report", "--model", "paper", "--model", "fast")
+    [page] = (tmp_path / "report").iterdir()
+    text = page.read_text()
+    shares = [int(share) for share in re.findall(r": (\d+)% of pixels", text)]
+    assert (len(shares), shares) == (3, sorted(shares))
+    assert ("&lt;b&gt;" in text, "<b>" in text, text.count("<svg")) == (True, False, 2)
+    assert set(re.findall(r'(?:src|href)="(\w+):', text)) == {"data"}
+
+
+def test_degrade_measures_falling_quality_and_plots_it(cli, folder, tmp_path):
+    for name in ("camera", "astronaut"):
+        (folder / "annotations" / f"{name}.json").unlink()
+    rows = bownership.evaluate(folder, degrade=True, plot=tmp_path / "plot.svg")["degraded"]
+    for damage in ("jpeg", "blur", "noise"):
+        quality = [row["ssim"] for row in rows if row["damage"] == damage]
+        assert 1 > quality[0] > quality[1] > quality[2] > quality[3] > 0
+    assert "fast, jpeg" in (tmp_path / "plot.svg").read_text()
+
+
+@pytest.mark.parametrize("name", ["berkeley", "nyu"])
+def test_it_agrees_with_the_reference_scorer(cli, data, name):
+    cli("label", data / name / "test", "-o", "out")
+    command = [sys.executable, data.parent / "score.py", data / name / "test", "out"]
+    theirs = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+    ours = cli.json("evaluate", data / name / "test")
+    assert (ours["pixels"], ours["borders"]) == (theirs["pixels"], theirs["borders"])
+    for measure in ("pixel_accuracy", "border_accuracy"):
+        assert ours[measure] == pytest.approx(theirs[measure], abs=5e-4)
