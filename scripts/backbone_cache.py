@@ -5,16 +5,18 @@ from pathlib import Path
 
 import numpy as np
 
-from bownership.backbones.dinov2 import load_backbone
+from bownership.backbones.dinov2 import Dinov2Small
 from bownership.core.features import Features
 from bownership.files.atomic import writing
 from bownership.files.images import read_photo
+
+BACKBONE = Dinov2Small()
 
 
 def cached_features(photo: Path, cache: Path, variant: int = 0) -> Features:
     path = cache / f"{hashlib.sha256(photo.read_bytes()).hexdigest()[:16]}-{variant}.npy"
     if not path.exists():
-        features = load_backbone().variant(read_photo(photo).image, variant)
+        features = BACKBONE.variant(read_photo(photo).image, variant)
         with writing(path) as file:
             np.save(file, features.grid)
-    return Features(np.asarray(np.load(path, mmap_mode="r")))
+    return Features(np.asarray(np.load(path, mmap_mode="r")), len(BACKBONE.layers))

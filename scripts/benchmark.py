@@ -24,7 +24,7 @@ from skimage import color, filters, graph, metrics, segmentation
 
 import bownership
 from bownership import quality
-from bownership.backbones.dinov2 import load_backbone
+from bownership.backbones.dinov2 import Dinov2Small, network_input
 from bownership.files.images import read_photo
 from bownership.metrics.ssim import grey
 from bownership.pipeline.export import FORMATS
@@ -225,11 +225,12 @@ def learning(data):
 def deep(data):
     import torch
 
-    backbone, images = load_backbone(), arrays(berkeley(data, 10))
+    backbone, images = Dinov2Small(), arrays(berkeley(data, 10))
     batches = [
-        [torch.from_numpy(backbone.pixels(Image.fromarray(photo))[None])] for photo, _ in images
+        [torch.from_numpy(network_input(Image.fromarray(photo), backbone.patches)[None])]
+        for photo, _ in images
     ]
-    forward = each(torch.inference_mode()(backbone.network), batches)
+    forward = each(torch.inference_mode()(backbone.network()), batches)
     show(
         "`label`, `deep`",
         each(lambda *pair: bownership.label(*pair, "deep"), images),

@@ -15,12 +15,11 @@ from PIL import Image
 import bownership
 from bownership.core.labelling import nearest_sides
 from bownership.core.truth_map import read_truth_map
-from bownership.cues.tables import MASK_GROUPS, PHOTO_GROUPS
 from bownership.datasets.samples import list_labelled, write_sample
 from bownership.geometry.borders import trace_borders
 from bownership.metrics.accuracy import PRIOR
 from bownership.metrics.summary import figures
-from bownership.models.border_graph import trusting_weights
+from bownership.models.border_graph import identity_weights
 from bownership.pipeline.degrading import degrade
 from bownership.pipeline.scoring import score_folders, without_photo
 
@@ -78,8 +77,8 @@ def accuracy(data):
 def ablations(data):
     """The shipped model with some cues withheld, as they sometimes are in training."""
     fast = bownership.load_model("fast")
-    variants = {"nothing": fast, "the CRF": replace(fast, crf=np.tile(trusting_weights(), (2, 1)))}
-    for group in (*MASK_GROUPS, *PHOTO_GROUPS):
+    variants = {"nothing": fast, "the CRF": replace(fast, crf=np.tile(identity_weights(), (2, 1)))}
+    for group in fast.cues:
         variants[group] = replace(fast, withheld=frozenset([group]))
     scored = [score_folders([folder], variants) for folder in tests(data)]
     for name in variants:

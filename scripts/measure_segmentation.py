@@ -21,6 +21,7 @@ from bownership.files.images import read_photo
 from bownership.geometry.borders import trace_borders
 from bownership.segmenters.graph import sum_rows
 from bownership.segmenters.redundancy import least_redundant, merge_levels
+from bownership.segmenters.table import SEGMENTERS
 from bownership.workers import run_all
 
 FELZENSZWALB = [(scale, 0.8, size) for scale in (300, 600, 1000) for size in (300, 1000)]
@@ -38,7 +39,8 @@ def score_image(method, image):
 
 
 def score(method, images):
-    scores = run_all(partial(score_image, method), images, 1 if method == "deep" else None)
+    jobs = SEGMENTERS[method].prepare_run(None) if method in SEGMENTERS else None
+    scores = run_all(partial(score_image, method), images, jobs)
     return np.concatenate(list(scores)).mean(axis=0)
 
 

@@ -5,7 +5,7 @@ from PIL import Image, ImageDraw
 
 from bownership.core.targets import Targets
 from bownership.geometry.borders import trace_borders
-from bownership.models.base import Example
+from bownership.models.example import Example
 
 
 def outline(rng, size):

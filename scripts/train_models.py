@@ -17,7 +17,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
-from backbone_cache import cached_features
+from backbone_cache import BACKBONE, cached_features
 from segmentation_measures import bsds_images
 from synthetic_scenes import synthetic_example
 
@@ -29,12 +29,12 @@ from bownership.datasets.samples import list_labelled
 from bownership.files.archive import SHIPPED
 from bownership.files.images import read_photo
 from bownership.geometry.borders import trace_borders
-from bownership.models.base import Example, LazyExample
-from bownership.models.network import Architecture
+from bownership.models.example import Example, LazyExample
+from bownership.models.network import LayerSizes
 from bownership.models.training import Recipe, train_learned
 from bownership.pipeline.train import read_example
 
-DEEP_SIZE = Architecture(station_layers=1, side_layers=2, patch_width=32)
+DEEP_SIZE = LayerSizes(station_layers=1, side_layers=2, patch_width=32)
 RECIPES = {
     "teacher": Recipe(steps=700, views=5000, networks=3, size=DEEP_SIZE),
     "deep": Recipe(steps=1200, views=7000, networks=4, size=DEEP_SIZE),
@@ -58,11 +58,15 @@ def teacher(folder):
 
 @cache
 def variants(photo, folder, source):
-    return [cached_features(photo, folder, number) for number in range(VARIANTS[source])]
+    return [
+        {BACKBONE.name: cached_features(photo, folder, number)}
+        for number in range(VARIANTS[source])
+    ]
 
 
 def opinion(borders, photo, features, folder):
-    scores = [teacher(folder).score(measure_cues(borders, photo, variant)) for variant in features]
+    model = teacher(folder)
+    scores = [model.score(measure_cues(model.cues, borders, photo, each)) for each in features]
     owner, occludes = sigmoid(np.mean(scores, axis=0))
     return Targets(owner, occludes, occludes, np.ones(len(borders)))
 

@@ -9,22 +9,20 @@ met. A third of bsds500/val is held out to choose the threshold.
 import sys
 from pathlib import Path
 
-import autograd
-import autograd.numpy as anp
 import numpy as np
-from backbone_cache import cached_features
+from backbone_cache import BACKBONE, cached_features
 from segmentation_measures import bsds_images, measures, overlap_table
 from synthetic_scenes import synthetic_example
 
-from bownership.backbones.dinov2 import load_backbone
 from bownership.cues.picture import standard_size
 from bownership.files.archive import write_archive
 from bownership.files.images import read_photo
-from bownership.networks.optimiser import Optimiser
-from bownership.pipeline.segment import VERSION, merger_path
+from bownership.networks.perceptron import fit_logistic
 from bownership.segmenters.basins import cut_into_basins
 from bownership.segmenters.graph import sum_rows
-from bownership.segmenters.merging import Merger, colour_cost, merge_cues, rounds
+from bownership.segmenters.learned import VERSION
+from bownership.segmenters.merging import Merger, colour_cost, merge_cues, merge_scores, rounds
+from bownership.segmenters.table import SEGMENTERS
 
 PASSES, STEPS, BATCH, WIDTH = 3, 2500, 1024, 48
 SYNTHETIC_SCENES = 80
@@ -47,14 +45,12 @@ def synthetic_images(with_backbone):
     for example in filter(None, map(synthetic_example, range(SYNTHETIC_SCENES))):
         photo = standard_size(example.photo)
         truth = example.borders.regions.resized(photo.height, photo.width)
-        yield prepare(
-            photo, [truth], load_backbone().features([photo])[0] if with_backbone else None
-        )
+        yield prepare(photo, [truth], BACKBONE.features([photo])[0] if with_backbone else None)
 
 
-def decisions(graph, tables, judge, rng):
+def decisions(graph, tables, score, rng):
     """Cues, the chance that a person parts a pixel of each region, and the edge's importance."""
-    for seen in rounds(graph, judge, fewest=3):
+    for seen in rounds(graph, score, fewest=3):
         first, second = seen.edges.T
         together = 0
         for table in tables:
@@ -72,20 +68,14 @@ def fit(cues, apart, weight, rng):
     shapes = {"first": (cues.shape[1], WIDTH), "second": (WIDTH, WIDTH), "output": (WIDTH,)}
     start = {n: rng.normal(0, shape[0] ** -0.5, shape).astype("f4") for n, shape in shapes.items()}
     start |= {f"{name}.bias": np.zeros(WIDTH, "f4") for name in ("first", "second")}
-    optimiser = Optimiser(start, decay=0.1)
-    batches = rng.choice(len(cues), (STEPS, BATCH), p=weight / weight.sum(dtype=float))
+    batches = iter(rng.choice(len(cues), (STEPS, BATCH), p=weight / weight.sum(dtype=float)))
 
-    def loss(weights, rows):
-        values = cues[rows] + 0.25 * rng.standard_normal((BATCH, cues.shape[1]), "f4")
-        for layer in ("first", "second"):
-            values = values @ weights[layer] + weights[f"{layer}.bias"]
-            values = values * (values > 0)
-        scores = values @ weights["output"]
-        return anp.mean(anp.logaddexp(0, scores) - apart[rows] * scores)
+    def batch():
+        rows = next(batches)
+        return cues[rows] + 0.25 * rng.standard_normal((BATCH, cues.shape[1]), "f4"), apart[rows]
 
-    for step, rows in enumerate(batches):
-        optimiser.step(autograd.grad(loss)(optimiser.weights, rows), 3e-3 * (1 - step / STEPS))
-    return Merger({**optimiser.weights, "mean": mean, "spread": spread})
+    weights = fit_logistic(merge_scores, start, batch, STEPS, rate=3e-3, decay=0.1)
+    return Merger({**weights, "mean": mean, "spread": spread})
 
 
 def validate(merger, images):
@@ -101,32 +91,33 @@ def validate(merger, images):
 
 
 def main(data, method, cache):
-    cache = Path(cache) if method == "deep" else None
+    with_backbone = bool(SEGMENTERS[method].backbone)
+    cache = Path(cache) if with_backbone else None
     bsds, berkeley = (
         list(real_images(Path(data, name), cache)) for name in ("bsds500/val", "berkeley/train")
     )
     held_out = bsds[::3]
-    training = [*bsds[1::3], *bsds[2::3], *berkeley, *synthetic_images(method == "deep")]
-    rng, judge, seen = np.random.default_rng(0), colour_cost, []
+    training = [*bsds[1::3], *bsds[2::3], *berkeley, *synthetic_images(with_backbone)]
+    rng, score, seen = np.random.default_rng(0), colour_cost, []
     for number in range(PASSES):
         is_last = number == PASSES - 1
         seen += [
-            row for image in training + held_out * is_last for row in decisions(*image, judge, rng)
+            row for image in training + held_out * is_last for row in decisions(*image, score, rng)
         ]
         cues, apart, weight = map(np.concatenate, zip(*seen, strict=True))
-        judge = fit(cues, apart, weight.astype(float), rng)
+        score = fit(cues, apart, weight.astype(float), rng)
         if not is_last:
-            covering = validate(judge, held_out)
+            covering = validate(score, held_out)
             print(
                 dict(zip(THRESHOLDS.tolist(), covering.round(3).tolist(), strict=True)), flush=True
             )
     best = THRESHOLDS[1 + np.convolve(covering, [1, 2, 1], "valid").argmax()]
     write_archive(
-        merger_path(method),
+        SEGMENTERS[method].weights,
         "segmenter",
         VERSION,
         {},
-        {**judge.weights, "threshold": np.array([best])},
+        {**score.weights, "threshold": np.array([best])},
     )
 
 

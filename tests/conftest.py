@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from bownership.backbones.dinov2 import Dinov2Small
 from bownership.cli import main
 from tests.helpers import ROOT, SAMPLES
 
@@ -19,9 +20,7 @@ def data():
 @pytest.fixture(scope="session")
 def backbone():
     pytest.importorskip("transformers", reason="needs the deep extra")
-    from bownership.backbones.dinov2 import load_backbone
-
-    return load_backbone()
+    return Dinov2Small()
 
 
 @pytest.fixture

@@ -19,9 +19,8 @@ from bownership.errors import BownershipError, InputError, OutputError
 from bownership.files.atomic import remove_partial_files, write_bytes
 from bownership.files.markup import jpeg_bytes
 from bownership.models.base import Model
-from bownership.models.learned import LearnedModel
 from bownership.pipeline.jobs import SegmentJob
-from bownership.pipeline.segment import segmenter_for
+from bownership.segmenters.table import segmenter_for
 
 _OPEN_DRAFTS = 4
 _PHOTO_SIDE = 4096
@@ -170,15 +169,7 @@ class Workspace:
             raise InputError(f"{photo}: is a link that leads out of the folder; copy the photo in")
         if self.samples[index].mask is None:
             with self._segmenting:
-                backbone = (
-                    self.model.backbone_folder if isinstance(self.model, LearnedModel) else None
-                )
-                job = SegmentJob(
-                    self.folder / "masks",
-                    segmenter_for(self.model),
-                    None,
-                    Path(backbone) if backbone else None,
-                )
+                job = SegmentJob(self.folder / "masks", segmenter_for(self.model))
                 job.update(self.samples[index])
                 self.samples[index] = self.samples[index].with_mask(job.path(self.samples[index]))
         return self.samples[index]

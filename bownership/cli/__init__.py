@@ -1,14 +1,13 @@
 """The `bownership` command. Each command imports what it needs only when it runs."""
 
 import os
-import sys
 from typing import Annotated
 
 import typer
 
 from bownership import __version__
 from bownership.cli import companions, importing, labelling, learning, quality
-from bownership.cli.common import new_group
+from bownership.cli.common import complain, new_group
 from bownership.errors import BownershipError
 
 app = new_group(
@@ -55,5 +54,5 @@ def main(arguments: list[str] | None = None) -> None:
     try:
         app(arguments, prog_name="bownership")
     except BownershipError as error:
-        print(f"error: {error}", file=sys.stderr)
+        complain("error", str(error))
         raise SystemExit(1) from None

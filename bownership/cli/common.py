@@ -1,11 +1,12 @@
 """Options, progress and messages that several commands share."""
 
+import re
 import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TextIO
 
 import typer
 
@@ -31,6 +32,10 @@ ModelOption = Annotated[str, typer.Option(help="paper, fast, deep, or a model fi
 BackboneOption = Annotated[
     Path | None,
     typer.Option(help="A folder with a copy of deep's backbone, in place of the hub's."),
+]
+DeviceOption = Annotated[
+    str | None,
+    typer.Option(help="Where deep's backbone runs: cpu, cuda, cuda:N or mps.  [default: any GPU]"),
 ]
 JobsOption = Annotated[
     int | None, typer.Option(min=1, help="How many cores to use.  [default: all]")
@@ -84,11 +89,21 @@ def progress_line(milestones: int = 0) -> Iterator[ProgressLine]:
             print(f"\r{'':<60}\r", end="", file=sys.stderr, flush=True)
 
 
-def say(text: str) -> None:
+def say(text: str, stream: TextIO | None = None) -> None:
     """Print users' names without letting a control character in one drive the terminal."""
     shown = "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
-    encoding = sys.stdout.encoding or "utf-8"
-    print(shown.encode(encoding, "replace").decode(encoding), flush=True)
+    encoding = (stream or sys.stdout).encoding or "utf-8"
+    print(shown.encode(encoding, "replace").decode(encoding), file=stream, flush=True)
+
+
+def complain(kind: str, message: str) -> None:
+    """One line on standard error, with options in place of Python's arguments."""
+    line = re.sub(r"`(\w+)=(?:True)?`", lambda found: _option_for(found[1]), message)
+    say(f"{kind}: {line}", sys.stderr)
+
+
+def _option_for(argument: str) -> str:
+    return "--" + {"masks": "mask", "overlays": "overlay"}.get(argument, argument).replace("_", "-")
 
 
 def counted(number: int, noun: str) -> str:
@@ -99,6 +114,6 @@ def finish(summary: str, failures: Sequence[str]) -> None:
     """Say how a run over many files went, list the bad ones, and fail if there were any."""
     say(summary + (f" {len(failures):,} failed." if failures else ""))
     for failure in failures:
-        print(f"error: {failure}", file=sys.stderr)
+        complain("error", failure)
     if failures:
         raise typer.Exit(1)

@@ -22,6 +22,7 @@ def segment(
         typer.Option(help="With redundancy: plot R against the number of segments, as SVG."),
     ] = None,
     backbone: common.BackboneOption = None,
+    device: common.DeviceOption = None,
     jobs: common.JobsOption = None,
     scheduler: common.SchedulerOption = None,
 ) -> None:
@@ -31,7 +32,7 @@ def segment(
     if not photo.is_dir():
         from bownership.pipeline.one_file import segment_to_files
 
-        count = segment_to_files(photo, output, method, regions, backbone, plot)
+        count = segment_to_files(photo, output, method, regions, backbone, device, plot)
         say(f"{counted(count, 'region')}. Wrote {output}" + f", {plot}" * bool(plot))
         return
     from bownership.pipeline.folders import segment_folder
@@ -43,6 +44,7 @@ def segment(
             method,
             regions=regions,
             backbone=backbone,
+            device=device,
             jobs=jobs,
             scheduler=scheduler,
             progress=progress,
@@ -63,6 +65,7 @@ def index(
         Path | None, typer.Option(help="With learned: a file from train-similarity.")
     ] = None,
     backbone: common.BackboneOption = None,
+    device: common.DeviceOption = None,
     jobs: common.JobsOption = None,
 ) -> None:
     """Index a folder of photos for search."""
@@ -76,6 +79,7 @@ def index(
             masks=mask,
             similarity=similarity,
             backbone=backbone,
+            device=device,
             jobs=jobs,
             progress=progress,
         )
@@ -96,6 +100,7 @@ def search(
     ] = False,
     mask: Annotated[Path | None, typer.Option(help="With regions: the photos' masks.")] = None,
     backbone: common.BackboneOption = None,
+    device: common.DeviceOption = None,
 ) -> None:
     """Find similar pictures, or near-duplicates."""
     from bownership.search import Index
@@ -103,7 +108,7 @@ def search(
 
     if duplicates == bool(photos):
         raise InputError("give either photos to search for, or --duplicates")
-    opened = Index(index, backbone)
+    opened = Index(index, backbone, device)
     answer: list[object]
     if photos:
         found = [(photo, opened.search(photo, top, mask)) for photo in photos]

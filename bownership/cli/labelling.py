@@ -54,18 +54,20 @@ def label(
     ] = False,
     annotator: Annotated[int, typer.Option(min=1, help="Whose segmentation, in a BSDS .mat.")] = 1,
     backbone: common.BackboneOption = None,
+    device: common.DeviceOption = None,
     jobs: common.JobsOption = None,
     scheduler: common.SchedulerOption = None,
 ) -> None:
     """Say who owns each border, in a photo or a folder."""
+    from bownership.models.loading import load_model
+
+    loaded = load_model(model, backbone, device)
     if photo is None or not photo.is_dir():
         from bownership.pipeline.one_file import label_to_files
 
         if scheduler:
             raise InputError("--scheduler is for folders")
-        _summarise(
-            *label_to_files(photo, mask, output, overlay, model, explain, annotator, backbone)
-        )
+        _summarise(*label_to_files(photo, mask, output, overlay, loaded, explain, annotator))
         return
     from bownership.pipeline.folders import label_folder
 
@@ -75,12 +77,11 @@ def label(
         report = label_folder(
             photo,
             output,
-            model,
+            loaded,
             masks=mask,
             annotator=annotator,
             explain=explain,
             overlays=overlay,
-            backbone=backbone,
             jobs=jobs,
             scheduler=scheduler,
             progress=progress,
@@ -112,6 +113,7 @@ def annotate(
     model: common.ModelOption = "fast",
     mask: common.MasksOption = None,
     backbone: common.BackboneOption = None,
+    device: common.DeviceOption = None,
 ) -> None:
     """Correct owners on a local page, to make training data."""
     import webbrowser
@@ -125,7 +127,7 @@ def annotate(
         if browser:
             webbrowser.open(address)
 
-    serve(Workspace(folder, load_model(model, backbone), mask), port, announce)
+    serve(Workspace(folder, load_model(model, backbone, device), mask), port, announce)
 
 
 def finish_folder(verb: str, report: "Report", output: Path) -> None:

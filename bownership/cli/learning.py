@@ -28,6 +28,7 @@ def train(
     mask: common.MasksOption = None,
     owners: common.OwnersOption = None,
     backbone: common.BackboneOption = None,
+    device: common.DeviceOption = None,
     jobs: common.JobsOption = None,
 ) -> None:
     """Train a model on your own labels."""
@@ -46,10 +47,13 @@ def train(
             masks=mask,
             owners=owners,
             backbone=backbone,
+            device=device,
             jobs=jobs,
             progress=progress,
         )
     models.save_model(model, output)
+    if not model.reads_photos:
+        say("The folders have no photos, so this model looks only at masks.")
     say(f"Wrote the {model.kind} model {output}. Use it with: --model {output}")
 
 
@@ -70,9 +74,11 @@ def evaluate(
     mask: common.MasksOption = None,
     owners: common.OwnersOption = None,
     backbone: common.BackboneOption = None,
+    device: common.DeviceOption = None,
     jobs: common.JobsOption = None,
 ) -> None:
     """Measure how often a model agrees with the labels."""
+    from bownership.models.loading import load_model
     from bownership.pipeline import evaluate as evaluation
     from bownership.reports.accuracy_table import as_text
 
@@ -80,7 +86,7 @@ def evaluate(
     with common.progress_line() as progress:
         summary = evaluation.evaluate(
             folders,
-            model or "fast",
+            {name: load_model(name, backbone, device) for name in model or ["fast"]},
             report=report,
             mask_alone=mask_alone,
             degrade=degrade,
@@ -88,7 +94,6 @@ def evaluate(
             complete=complete,
             masks=mask,
             owners=owners,
-            backbone=backbone,
             jobs=jobs,
             progress=progress,
         )

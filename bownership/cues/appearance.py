@@ -7,6 +7,7 @@ from bownership.cues.picture import Picture, opponent_colours
 from bownership.cues.stations import Stations, twins
 from bownership.geometry.borders import Borders
 
+MEAN_COLOUR, _SPREAD, COLOUR, TEXTURE = slice(3), slice(3, 6), slice(6), slice(6, None)  # rows
 _PROFILE_UNITS = np.array([0.5, 1.5, 2.5, 4, 6, 9])
 _ALONG_UNITS = np.array([-4, -2, 0, 2, 4])
 _COLOUR_UNITS = np.array([2, 6, 14, 32])
@@ -47,7 +48,7 @@ def edge_profile(picture: Picture, stations: Stations) -> Array:
 
 
 def region_appearance(picture: Picture, borders: Borders, stations: Stations) -> Array:
-    """Each region's mean colour (rows 0-2), its spread (3-5) and its texture (6-10)."""
+    """Each region's MEAN_COLOUR, the rest of its COLOUR, which is the spread, and its TEXTURE."""
     shape = picture.grain.shape
     # The cells beside the borders are added so that a region thinner than a cell has some too.
     beside = stations.cells(np.array([1j]), *shape)[0]
@@ -57,7 +58,7 @@ def region_appearance(picture: Picture, borders: Borders, stations: Stations) ->
     maps = maps.reshape(len(maps), -1)
     samples = np.hstack([maps, maps[:, beside]])
     means = np.array([group_means(region, row, len(borders.regions)) for row in samples])
-    means[3:6] = np.log(np.maximum(means[3:6] - means[:3] ** 2, 0) + 1e-4)
+    means[_SPREAD] = np.log(np.maximum(means[_SPREAD] - means[MEAN_COLOUR] ** 2, 0) + 1e-4)
     return means
 
 

@@ -11,7 +11,6 @@ from bownership.cues.stations import Stations, twins
 from bownership.geometry.borders import Borders
 
 DEPTH_UNITS = np.array([0, 7, 18])
-_LIKENESS_CHANNELS = 384  # the last layer's
 _SAMPLES_PER_PATCH = 4  # along each axis, when averaging over regions
 
 
@@ -37,17 +36,18 @@ def sample_patches(features: Features, borders: Borders, stations: Stations) -> 
     return Patches(features.grid, at_stations, over_regions)
 
 
-def likeness(patches: Patches, borders: Borders, stations: Stations) -> Array:
+def likeness(patches: Patches, width: int, borders: Borders, stations: Stations) -> Array:
     """How like the features at each depth are to the two regions' and to those further in.
 
-    A patch that straddles a border mostly describes the surface in front.
+    A patch that straddles a border mostly describes the surface in front. Only the last layer is
+    compared, which has `width` channels.
     """
 
     def directions(weights: csr_array) -> Array:
         vectors = weights @ values
         return np.asarray(vectors / np.sqrt(np.vecdot(vectors, vectors) + 1e-6)[:, None])
 
-    values = patches.values.reshape(-1, patches.values.shape[-1])[:, -_LIKENESS_CHANNELS:]
+    values = patches.values.reshape(-1, patches.values.shape[-1])[:, -width:]
     values = np.ascontiguousarray(values, np.float32)
     found = directions(patches.at_stations).reshape(len(stations.side), len(DEPTH_UNITS), -1)
     region = borders.side_region[stations.side]

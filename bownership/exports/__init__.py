@@ -1,1 +1,1 @@
-"""One module for each export. `formats.EXPORTS` lists them."""
+"""One module for each export. `table.EXPORTS` lists them."""

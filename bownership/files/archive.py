@@ -20,7 +20,7 @@ _SETTINGS = "settings.json"
 def write_archive(
     path: Path, what: str, version: int, settings: dict[str, Any], arrays: dict[str, Array]
 ) -> None:
-    head = json.dumps({"format": f"bownership {what}", "version": version, **settings})
+    head = json.dumps({"format": f"bownership {what}", "version": version} | settings)
     with writing(path) as file:
         content: dict[str, Any] = {_SETTINGS: np.frombuffer(head.encode(), np.uint8), **arrays}
         np.savez(file, **content)
@@ -29,7 +29,7 @@ def write_archive(
 def read_archive(
     path: Path, what: str, version: int, most_bytes: int
 ) -> tuple[dict[str, Any], dict[str, Array]]:
-    """Call it within `reading`, which names the file in any error."""
+    """Any version up to `version`, which the settings give. Call it within `reading`."""
     with ZipFile(path) as archive:
         check_limit(sum(item.file_size for item in archive.infolist()), most_bytes, "bytes")
         arrays = {}
@@ -39,6 +39,6 @@ def read_archive(
     settings = json.loads(arrays.pop(_SETTINGS).tobytes()) if _SETTINGS in arrays else {}
     if settings.pop("format", None) != f"bownership {what}":
         raise InputError(f"is not a bownership {what}")
-    if (found := settings.pop("version")) != version:
-        raise InputError(f"has version {found}; this bownership reads version {version}")
+    if (found := settings["version"]) not in range(1, version + 1):
+        raise InputError(f"has version {found}; this bownership reads up to {version}")
     return settings, arrays

@@ -1,1 +1,1 @@
-"""One module for each format of mask. `formats.FORMATS` lists them."""
+"""One module for each format of mask. `table.MASK_FORMATS` lists them."""

@@ -1,6 +1,7 @@
 """Random views of a training image: other crops, aspects, colours and picture qualities."""
 
 import io
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
 
@@ -8,12 +9,13 @@ import numpy as np
 from PIL import Image, ImageEnhance, ImageFilter
 
 from bownership.arrays import Array
+from bownership.core.features import FeatureSet
 from bownership.core.labelling import Labelling, nearest_sides
 from bownership.core.targets import Targets
 from bownership.cues.tables import Cues, measure_cues
 from bownership.geometry.borders import trace_borders
 from bownership.geometry.sizes import AREA_IN_UNITS
-from bownership.models.base import Example
+from bownership.models.example import Example
 
 _ATTEMPTS = 5
 
@@ -24,11 +26,13 @@ class View:
     targets: Targets
 
 
-def make_views(example: Example, count: int, rng: np.random.Generator) -> list[View]:
+def make_views(
+    example: Example, groups: Sequence[str], count: int, rng: np.random.Generator
+) -> list[View]:
     """The image as it is, and then up to `count - 1` random views that have a label in them."""
     borders, photo, targets = example.borders, example.photo, example.targets
-    variants = cycle(example.features)
-    views = [View(_compact(measure_cues(borders, photo, next(variants, None))), targets)]
+    variants: Iterator[FeatureSet] = cycle(example.features or [{}])
+    views = [View(_compact(measure_cues(groups, borders, photo, next(variants))), targets)]
     if count == 1:
         return views
     height, width = borders.regions.mask.shape
@@ -50,8 +54,8 @@ def make_views(example: Example, count: int, rng: np.random.Generator) -> list[V
         if not seen_targets.owner_weight.any():
             continue
         picture = photo and _degrade(_warp(photo, placement, size, Image.Resampling.BICUBIC), rng)
-        features = next(variants, None)
-        cues = measure_cues(seen, picture, features and replace(features, placement=placement))
+        features = {n: replace(f, placement=placement) for n, f in next(variants).items()}
+        cues = measure_cues(groups, seen, picture, features)
         views.append(View(_compact(cues), seen_targets))
     return views
 

@@ -1,25 +1,27 @@
-"""What every model offers, and what every trainer takes."""
+"""What every model offers."""
 
 import hashlib
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from PIL import Image
 
 from bownership.arrays import Array
-from bownership.core.features import Features
-from bownership.core.targets import Targets
+from bownership.backbones.user import BackboneUser
+from bownership.core.features import FeatureSet
 from bownership.crf import Potentials, marginals
 from bownership.geometry.borders import Borders
+
+_DESCRIPTION = ("architecture", "cues", "backbones")
 
 
 @dataclass(frozen=True)
 class Prediction:
-    """A model's view of one image: a CRF with a node for each border. Label 0 is its first side."""
+    """A CRF over one image, with a node for each border. Label 0 is the border's first side."""
 
     potentials: Potentials
     occlusion: Array | None  # (B,) probabilities
@@ -30,39 +32,71 @@ class Prediction:
         return marginals(self.potentials, pinned)[:, 0]
 
 
-class Model(ABC):
+@dataclass(frozen=True, eq=False)
+class Model(BackboneUser, ABC):
+    """A trained model, from `load_model` or `train`. Pass it wherever a model's name can go.
+
+    Attributes
+    ----------
+    kind : str
+        "paper", "fast" or "deep".
+    cues : tuple of str
+        The groups of cues that it reads. No others are measured.
+    backbone_names : tuple of str
+        The pretrained networks that it runs.
+    digest : str
+        Identifies its weights. Results record it.
+
+    Examples
+    --------
+    >>> model = bownership.load_model("deep")
+    >>> model.kind, model.cues[:2], model.backbone_names
+    ('deep', ('curvature', 'surroundings'), ('dinov2-small',))
+    """
+
+    # Names the code that runs these weights. Like a group of cues, a released one never changes.
+    architecture: ClassVar[str]
+
     kind: str
+
+    @property
+    @abstractmethod
+    def cues(self) -> tuple[str, ...]: ...
+
+    @property
+    def reads_photos(self) -> bool:
+        return True
 
     @abstractmethod
     def predict(
-        self, borders: Borders, photo: Image.Image | None, features: Features | None = None
+        self, borders: Borders, photo: Image.Image | None, features: FeatureSet | None = None
     ) -> Prediction:
-        """Judge an image that has at least one border. `features` saves running the backbone."""
+        """For an image that has at least one border. `features` saves running the backbones."""
 
     @abstractmethod
     def pack(self) -> tuple[dict[str, Any], dict[str, Array]]:
         """The settings and arrays that a model file holds."""
 
+    @classmethod
+    @abstractmethod
+    def unpack(cls, settings: dict[str, Any], arrays: dict[str, Array]) -> "Model":
+        """The reverse of `pack`. It checks what it is given."""
+
+    def description(self) -> dict[str, Any]:
+        """The settings that say which code the weights need."""
+        backbones = [backbone.record() for backbone in self.backbones]
+        return dict(zip(_DESCRIPTION, (self.architecture, list(self.cues), backbones), strict=True))
+
     @cached_property
     def digest(self) -> str:
         settings, arrays = self.pack()
-        content = json.dumps(settings, sort_keys=True).encode()
+        content = json.dumps(_without_description(settings), sort_keys=True).encode()
         content += b"".join(arrays[name].tobytes() for name in sorted(arrays))
         return hashlib.sha256(content).hexdigest()[:16]
 
 
-@dataclass(frozen=True)
-class Example:
-    borders: Borders
-    photo: Image.Image | None
-    targets: Targets
-    features: Sequence[Features] = ()  # for `deep`: the photo's own, and then any variants
-
-
-@dataclass(frozen=True)
-class LazyExample:
-    """An example that has not been read yet."""
-
-    read: Callable[[], Example | None]  # None if it turns out to have no label
-    weight: float = 1.0  # how often it is drawn, relative to the others
-    pseudo_labelled: bool = False  # by a model, so it is never held out as a test
+def _without_description(settings: Any) -> Any:
+    """Version 1 files have none, and a model must keep its digest, since annotations record it."""
+    if not isinstance(settings, dict):
+        return settings
+    return {k: _without_description(v) for k, v in settings.items() if k not in _DESCRIPTION}

@@ -6,15 +6,16 @@ from bownership.arrays import Array, sigmoid
 from bownership.crf import Graph, Potentials
 from bownership.cues.tables import Cues
 
+CUE_GROUP = "junctions"  # the edges read it, so every model must have it
 _SIGNS = np.array([1.0, -1.0])  # label 0: the first side owns
 _OWN_ANGLE_ROWS = slice(3, 6)  # of the junction cues, at the middle scale
 _SUREST = 10.0  # log-odds
-_LEAST_TRUST = 0.1
+_LEAST_SCALE = 0.1
 _UNARY_COUNT, _LINK_COUNT = 3, 9
 WEIGHT_COUNT = _UNARY_COUNT + 2 * _LINK_COUNT
 
 
-def trusting_weights() -> Array:
+def identity_weights() -> Array:
     """Weights under which the CRF repeats the network's scores."""
     return np.eye(1, WEIGHT_COUNT).ravel()
 
@@ -33,7 +34,7 @@ def border_graph(cues: Cues, scores: Array, occlusion: Array) -> Graph:
     sides = np.concatenate([meeting, in_pair])
     edges = sides >> 1
     at_junction = np.arange(len(sides)) < len(meeting)
-    angles = cues.tables["end", "junctions"][_OWN_ANGLE_ROWS, 2 * sides[:, 0]]
+    angles = cues.tables["end", CUE_GROUP][_OWN_ANGLE_ROWS, 2 * sides[:, 0]]
     shorter, longer = np.sort(length[edges], axis=1).T
     by_junction = np.vstack([np.ones(len(sides)), *angles, shorter, longer]) * at_junction
     by_pair = np.vstack([np.ones(len(sides)), shorter, longer]) * ~at_junction
@@ -42,8 +43,8 @@ def border_graph(cues: Cues, scores: Array, occlusion: Array) -> Graph:
     # +1 under the label that puts the shared region in front.
     owns = _SIGNS[sides & 1][:, :, None] * _SIGNS
     first, second = owns[:, 0, :, None], owns[:, 1, None, :]
-    # The second term takes back what the network expected of the two borders, so that the first
-    # learns how their errors go together.
+    # The first term rewards agreement. The second lets the CRF subtract the agreement that the
+    # network's scores already predict, so that the first measures only how their errors correlate.
     expected = _SIGNS[sides & 1] * np.tanh(scores[edges] / 2)
     foreseen = first * expected[:, 1, None, None] + second * expected[:, 0, None, None]
     terms = np.stack([first * second, foreseen], axis=-1)
@@ -52,14 +53,15 @@ def border_graph(cues: Cues, scores: Array, occlusion: Array) -> Graph:
 
 
 def anchored(potentials: Potentials, scores: Array) -> Potentials:
-    """Keep each edge's coupling, but let it carry only news, such as a pinned border.
+    """Rescale the edges so that their messages are uniform until a border is pinned.
 
-    The network has already seen the neighbours, and counting them again costs accuracy. So each
-    edge gets the joint distribution that has its odds ratio and its two nodes' own probabilities.
+    The network has already seen each border's neighbours, so ordinary messages would count that
+    evidence twice. Each edge keeps its learned odds ratio, but gets the joint distribution whose
+    marginals are its two nodes' own probabilities.
     """
-    # However little the CRF trusts one of the network's `scores`, it must not reverse it.
-    trusted = np.sign(scores) * (potentials.unary[:, 0] - potentials.unary[:, 1])
-    log_odds = np.sign(scores) * np.clip(trusted, _LEAST_TRUST * abs(scores), _SUREST)
+    # The CRF may shrink one of the network's `scores`, but must not change its sign.
+    scaled = np.sign(scores) * (potentials.unary[:, 0] - potentials.unary[:, 1])
+    log_odds = np.sign(scores) * np.clip(scaled, _LEAST_SCALE * abs(scores), _SUREST)
     own = sigmoid(log_odds[:, None] * _SIGNS)
     first, second = own[potentials.edges.T]
     ratio = np.exp(np.clip(_SIGNS @ potentials.pairwise @ _SIGNS, -_SUREST, _SUREST))

@@ -7,8 +7,9 @@ import numpy as np
 from scipy.sparse import block_diag, csr_array
 
 from bownership.arrays import Array, offsets_of
+from bownership.cues.groups import CUE_GROUPS
 from bownership.cues.patches import Patches
-from bownership.cues.tables import BACKBONE_GROUP, Cues
+from bownership.cues.tables import Cues
 
 LEVELS = ("even", "odd", "end", "side", "region")
 
@@ -23,9 +24,7 @@ class Inputs:
     cues: dict[str, Array]
     along_outline: csr_array  # stations from the stations before and after them
     station_means: csr_array  # sides from their stations
-    at_ends: (
-        csr_array  # ends from three parts: the side, and the sides that continue it and its twin
-    )
+    at_ends: csr_array  # ends from the side, and from the sides that continue it and its twin
     region_means: csr_array  # regions from their sides
     side_regions: csr_array  # sides from their region
     pair_means: csr_array  # one region's part in a pair, from its sides
@@ -44,9 +43,23 @@ def measure_scaling(samples: Sequence[Cues]) -> Scaling:
     return scaling
 
 
+def cue_columns(scaling: Scaling, level: str) -> list[str]:
+    """The group of each column at one level: its cues and, unless they are odd, if it is known."""
+    return [
+        group
+        for (at, group), rows in scaling.items()
+        for _ in range(rows.shape[1] + (level != "odd") if at == level else 0)
+    ]
+
+
 def cue_count(scaling: Scaling, level: str) -> int:
-    """The columns at one level: the cues and, unless they are odd, whether each group is known."""
-    return sum(s.shape[1] + (level != "odd") for key, s in scaling.items() if key[0] == level)
+    return len(cue_columns(scaling, level))
+
+
+def patch_source(scaling: Scaling) -> tuple[str, str] | None:
+    """The first group that has a backbone, and that backbone. The network reads its patches too."""
+    sources = ((group, CUE_GROUPS[group].backbone) for _, group in scaling)
+    return next(((group, backbone) for group, backbone in sources if backbone), None)
 
 
 def prepare_inputs(
@@ -81,7 +94,7 @@ def prepare_inputs(
         side_regions=_gather(region[:, None], sum(regions)),
         pair_means=_means(pair, length, len(pair)),
         side_pairs=_gather(pair[:, None], len(pair)),
-        patches=_join_patches(images, hidden),
+        patches=_join_patches(images, scaling, hidden),
     )
 
 
@@ -131,11 +144,14 @@ def _at_ends(next_arm: Array) -> csr_array:
     return _gather(3 * sources.reshape(-1, 3) + np.arange(3), 3 * len(side), weight)
 
 
-def _join_patches(images: Sequence[Cues], hidden: Sequence[Collection[str]]) -> Patches | None:
-    parts = [cues.patches for cues in images if cues.patches is not None]
-    if not parts:
+def _join_patches(
+    images: Sequence[Cues], scaling: Scaling, hidden: Sequence[Collection[str]]
+) -> Patches | None:
+    if (source := patch_source(scaling)) is None:
         return None
-    known = [np.float32(BACKBONE_GROUP not in groups) for groups in hidden]
+    group, backbone = source
+    parts = [cues.patches[backbone] for cues in images]
+    known = [np.float32(group not in groups) for groups in hidden]
     return Patches(
         np.concatenate([p.values.reshape(-1, p.values.shape[-1]) for p in parts], dtype=np.float32),
         block_diag([p.at_stations * k for p, k in zip(parts, known, strict=True)], "csr"),

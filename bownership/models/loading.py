@@ -1,39 +1,64 @@
-"""Loads and saves models."""
+"""Model files, and the shipped models."""
 
 import os
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from bownership.backbones.runtime import Runtime
+from bownership.backbones.table import BACKBONES
 from bownership.errors import ModelError, OutputError
 from bownership.files.archive import SHIPPED, read_archive, write_archive
 from bownership.files.reading import reading
 from bownership.models.base import Model
+from bownership.models.kinds import KINDS
 from bownership.models.learned import LearnedModel
+from bownership.models.migration import from_version_1
 from bownership.models.paper import PaperModel
 
-KINDS = ("paper", "fast", "deep")
-VERSION = 1
+VERSION = 2
+_ARCHITECTURES: dict[str, type[Model]] = {
+    each.architecture: each for each in (PaperModel, LearnedModel)
+}
 _MOST_BYTES = 500_000_000
 
 ModelInput = str | Path | Model
 
 
-def load_model(model: ModelInput = "fast", backbone: str | Path | None = None) -> Model:
-    """A shipped model by name, or a model file. `backbone` is a local copy of `deep`'s backbone."""
+def load_model(
+    model: ModelInput = "fast", backbone: str | Path | None = None, device: str | None = None
+) -> Model:
+    """Load a shipped model, or a model file. Loading never runs code from the file.
+
+    Parameters
+    ----------
+    model : str, Path or Model
+        "paper", "fast", "deep", a file from `save_model`, or a model to run somewhere else.
+    backbone : str or Path, optional
+        A folder with a copy of the model's backbone, in place of the Hugging Face hub's.
+    device : str, optional
+        Where the backbone runs: "cpu", "cuda", "cuda:N", "mps", or "auto" for any GPU.
+
+    Returns
+    -------
+    Model
+        It keeps `backbone` and `device`, wherever it is passed.
+
+    Examples
+    --------
+    >>> model = bownership.load_model("paper", device="cpu")
+    >>> bownership.label(photo, mask, model).model
+    'paper'
+    """
     if isinstance(model, str) and model in KINDS:
         model = _shipped(model)
     elif not isinstance(model, Model):
         if not Path(model).exists():
             raise ModelError(f"{model}: no such file, and not one of the models {', '.join(KINDS)}")
         model = _read(Path(model))
-    return (
-        replace(model, backbone_folder=backbone)
-        if backbone and isinstance(model, LearnedModel)
-        else model
-    )
+    runtime = Runtime.of(backbone or model.runtime.folder, device or model.runtime.device)
+    return model if runtime == model.runtime else model.on(runtime)
 
 
 def save_model(model: Model, path: str | Path) -> None:
@@ -61,6 +86,15 @@ def _read(path: Path) -> Model:
             raise ModelError("has weights that are not finite numbers")
         if settings["kind"] not in KINDS:
             raise ModelError(f"is of the unknown kind {settings['kind']!r}")
-        return (PaperModel if settings["kind"] == "paper" else LearnedModel).unpack(
-            settings, arrays
-        )
+        if settings["version"] == 1:
+            settings = from_version_1(settings, arrays)
+        if (name := settings["architecture"]) not in _ARCHITECTURES:
+            raise ModelError(f"needs the architecture {name!r}, which only a later bownership has")
+        known = [backbone().record() for backbone in BACKBONES.values()]
+        if unknown := [record for record in settings["backbones"] if record not in known]:
+            wanted = "{repository} at revision {revision}".format(**unknown[0])
+            raise ModelError(f"needs {wanted}, in a form that only a later bownership has")
+        model = _ARCHITECTURES[name].unpack(settings, arrays)
+        if set(settings["cues"]) != set(model.cues):
+            raise ModelError("lists other cues than it has weights for")
+        return model

@@ -11,11 +11,12 @@ from typing import Any
 
 import autograd.numpy as anp
 import numpy as np
-from autograd.extend import defvjp, primitive
 
 from bownership.arrays import Array
+from bownership.backbones.table import BACKBONES
 from bownership.cues.patches import DEPTH_UNITS
-from bownership.models.inputs import Inputs, Scaling, cue_count
+from bownership.models.inputs import LEVELS, Inputs, Scaling, cue_columns, cue_count, patch_source
+from bownership.networks.gradients import relu, sparse_dot, swap_pairs
 from bownership.networks.optimiser import Weights
 
 _CHANNEL_DROPOUT = 0.3
@@ -23,7 +24,7 @@ _BLOCK_ROWS = 1024  # even, so that twins stay together
 
 
 @dataclass(frozen=True)
-class Architecture:
+class LayerSizes:
     station_width: int = 64
     station_layers: int = 2
     side_width: int = 96
@@ -31,10 +32,8 @@ class Architecture:
     patch_width: int = 48
 
 
-def weight_shapes(
-    size: Architecture, scaling: Scaling, channels: int
-) -> dict[str, tuple[int, ...]]:
-    """The shape of every weight. `channels` is the backbone's, or 0 without one."""
+def weight_shapes(size: LayerSizes, scaling: Scaling) -> dict[str, tuple[int, ...]]:
+    """The shape of every weight."""
     narrow, wide = size.station_width, size.side_width
     shapes: dict[str, tuple[int, ...]] = {
         "even": (cue_count(scaling, "even"), 2 * narrow),
@@ -54,8 +53,8 @@ def weight_shapes(
         shapes[f"side{layer}.mix"] = (5 * wide + narrow, wide)
         shapes[f"side{layer}.bias"] = (wide,)
         shapes[f"side{layer}.out"] = (wide, wide)
-    if channels:
-        shapes["patch"] = (channels, size.patch_width)
+    if source := patch_source(scaling):
+        shapes["patch"] = (BACKBONES[source[1]]().channels, size.patch_width)
         shapes["patch.station"] = (len(DEPTH_UNITS) * size.patch_width, narrow)
         shapes["patch.region"] = (size.patch_width, wide)
     return shapes
@@ -67,6 +66,17 @@ def initial_weights(shapes: dict[str, tuple[int, ...]], rng: np.random.Generator
         return rng.normal(0, gain / np.sqrt(shape[0]), shape).astype(np.float32)
 
     return {name: draw(name, shape) for name, shape in shapes.items()}
+
+
+def widened(weights: Weights, before: Scaling, after: Scaling) -> Weights:
+    """The same network, reading more groups of cues. The new ones start with no effect."""
+    known, wider = {group for _, group in before}, dict(weights)
+    for name, values in weights.items():
+        if (level := "end" if name.endswith(".angles") else name) in LEVELS:
+            is_old = [group in known for group in cue_columns(after, level)]
+            wider[name] = np.zeros((len(is_old), values.shape[1]), values.dtype)
+            wider[name][is_old] = values
+    return wider
 
 
 def run_network(
@@ -84,13 +94,13 @@ def run_network(
         # Whole channels are dropped too, so that no few of them can identify a photo.
         kept = run.drop(np.ones((len(weights["patch"]), 1), np.float32), _CHANNEL_DROPOUT)
         patch = run.drop(inputs.patches.values @ (weights["patch"] * kept))
-        near = _move(inputs.patches.at_stations, patch).reshape(len(station), -1)
+        near = sparse_dot(inputs.patches.at_stations, patch).reshape(len(station), -1)
         station = station + near @ weights["patch.station"]
-        region = region + _move(inputs.patches.over_regions, patch) @ weights["patch.region"]
+        region = region + sparse_dot(inputs.patches.over_regions, patch) @ weights["patch.region"]
     for name in _layers(weights, "station"):
         station = run.mix_stations(name, station, inputs)
-    side = run.drop(_move(inputs.station_means, station)) @ weights["pooled"]
-    side = side + cues["side"] @ weights["side"] + _move(inputs.side_regions, run.drop(region))
+    side = run.drop(sparse_dot(inputs.station_means, station)) @ weights["pooled"]
+    side = side + cues["side"] @ weights["side"] + sparse_dot(inputs.side_regions, run.drop(region))
     for name in _layers(weights, "side"):
         side = run.mix_sides(name, side, inputs)
     scores = run.by_rows(lambda rows: _normalise(rows) @ weights["output"], side)
@@ -105,12 +115,14 @@ class _Run:
 
     def read_stations(self, even: Array, odd: Array) -> Any:
         size = anp.abs(odd @ self.weights["odd"])
-        both_ways = _relu(even @ self.weights["even"] + anp.concatenate([size, -size], 1))
+        both_ways = relu(even @ self.weights["even"] + anp.concatenate([size, -size], 1))
         return both_ways @ self.weights["station"]
 
     def mix_stations(self, name: str, station: Array, inputs: Inputs) -> Array:
         def step(rows: Array, along_outline: Any) -> Any:
-            return rows + self._mix(name, rows, _twins(rows), _move(along_outline, station))
+            return rows + self._mix(
+                name, rows, swap_pairs(rows), sparse_dot(along_outline, station)
+            )
 
         return self.by_rows(step, station, inputs.along_outline)
 
@@ -118,12 +130,17 @@ class _Run:
         angles, out = self.weights[f"{name}.angles"], self.weights[f"{name}.out"]
         state = self.by_rows(_normalise, side)
         arms = (state @ self.weights[f"{name}.arms"]).reshape(-1, angles.shape[1])
-        regions, pairs = _move(inputs.region_means, state), _move(inputs.pair_means, state)
+        regions, pairs = (
+            sparse_dot(inputs.region_means, state),
+            sparse_dot(inputs.pair_means, state),
+        )
 
         def step(rows: Array, own: Array, end: Array, at_ends: Any, *spread: Any) -> Any:
-            ends = _relu(_move(at_ends, arms) + end @ angles).reshape(len(own), 2, -1).sum(axis=1)
-            region, pair = map(_move, spread, (regions, pairs))
-            mixed = self._mix(name, own, _twins(own), region, _twins(region), pair, ends)
+            ends = (
+                relu(sparse_dot(at_ends, arms) + end @ angles).reshape(len(own), 2, -1).sum(axis=1)
+            )
+            region, pair = map(sparse_dot, spread, (regions, pairs))
+            mixed = self._mix(name, own, swap_pairs(own), region, swap_pairs(region), pair, ends)
             return rows + self.drop(mixed) @ out
 
         links = (inputs.at_ends, inputs.side_regions, inputs.side_pairs)
@@ -155,7 +172,7 @@ class _Run:
 
     def _mix(self, name: str, *parts: Array) -> Any:
         joined = anp.concatenate(parts, 1)
-        return _relu(joined @ self.weights[f"{name}.mix"] + self.weights[f"{name}.bias"])
+        return relu(joined @ self.weights[f"{name}.mix"] + self.weights[f"{name}.bias"])
 
 
 def _layers(weights: Weights, level: str) -> list[str]:
@@ -165,14 +182,3 @@ def _layers(weights: Weights, level: str) -> list[str]:
 def _normalise(values: Array) -> Any:
     mean = np.full((values.shape[1], 1), 1 / values.shape[1], np.float32)
     return values * ((values * values) @ mean + 1e-4) ** -0.5
-
-
-# autograd's own gradients for these steps are several times slower, or missing for sparse input.
-_relu: Any = primitive(lambda values: np.maximum(values, 0))
-defvjp(_relu, lambda result, values: lambda gradient: gradient * (values > 0))
-
-_move: Any = primitive(lambda matrix, values: matrix @ values)
-defvjp(_move, None, lambda result, matrix, values: lambda gradient: matrix.T @ gradient)
-
-_twins: Any = primitive(lambda values: values[np.arange(len(values)) ^ 1])
-defvjp(_twins, lambda result, values: _twins)

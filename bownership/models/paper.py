@@ -1,7 +1,7 @@
 """The `paper` model: a CRF of two nodes, one for each region of a pair."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from itertools import product
 from typing import Any
 
@@ -9,34 +9,47 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
-from bownership.core.features import Features
+from bownership.core.features import FeatureSet
 from bownership.crf import Graph, Potentials, best_labelling, learn, marginals
-from bownership.cues import paper as cues
-from bownership.cues.paper import Choices, PairCues
+from bownership.cues.paper import (
+    BANDS,
+    CORNER_SCOPES,
+    CUE_NAMES,
+    EXTREMES,
+    Choices,
+    PairCues,
+    measure_pairs,
+)
 from bownership.errors import InputError, ModelError
 from bownership.geometry.borders import Borders
-from bownership.models.base import LazyExample, Model, Prediction
+from bownership.models.base import Model, Prediction
+from bownership.models.example import LazyExample
 from bownership.workers import Progress, no_progress, run_all
 
 GROUND, FIGURE = 0, 1
-ALL_CHOICES = [Choices(*row) for row in product(cues.BANDS, cues.CORNER_SCOPES, cues.EXTREMES)]
-_CUE_COUNT = len(cues.CUE_NAMES)
+ALL_CHOICES = [Choices(*row) for row in product(BANDS, CORNER_SCOPES, EXTREMES)]
+_CUE_COUNT = len(CUE_NAMES)
 _FOLDS = 5
 _NEEDS_PHOTO = "the paper model needs a photo; the fast model works from a mask alone"
 
 
+@dataclass(frozen=True, eq=False)
 class PaperModel(Model):
-    kind = "paper"
+    architecture = "pair CRF"
 
-    def __init__(self, choices: Choices, weights: Array) -> None:
-        self.choices, self.weights = choices, weights
+    choices: Choices
+    weights: Array = field(repr=False)
+
+    @property
+    def cues(self) -> tuple[str, ...]:
+        return ("paper",)
 
     def predict(
-        self, borders: Borders, photo: Image.Image | None, features: Features | None = None
+        self, borders: Borders, photo: Image.Image | None, features: FeatureSet | None = None
     ) -> Prediction:
         if photo is None:
             raise InputError(_NEEDS_PHOTO)
-        measured = cues.measure_pairs(borders, photo)
+        measured = measure_pairs(borders, photo)
         table = measured.table(self.choices)
         in_front = marginals(pair_graph(measured.prior, table).potentials(self.weights))[:, FIGURE]
         unary = np.log(in_front + 1e-12).reshape(-1, 2)[borders.pair]
@@ -45,7 +58,7 @@ class PaperModel(Model):
             front, back = self.weights[1:-1].reshape(2, _CUE_COUNT)
             by_cue = ((table[:, 0] - table[:, 1]) * (front - back)).T
             parts = [2 * self.weights[0] * measured.prior[:, 0], *by_cue]
-            names = ("corner prior", *cues.CUE_NAMES)
+            names = ("corner prior", *CUE_NAMES)
             return {name: part[borders.pair] for name, part in zip(names, parts, strict=True)}
 
         return Prediction(
@@ -53,14 +66,15 @@ class PaperModel(Model):
         )
 
     def pack(self) -> tuple[dict[str, Any], dict[str, Array]]:
-        return {"kind": self.kind, "choices": asdict(self.choices)}, {"weights": self.weights}
+        settings = {"kind": self.kind, **self.description(), "choices": asdict(self.choices)}
+        return settings, {"weights": self.weights}
 
     @classmethod
     def unpack(cls, settings: dict[str, Any], arrays: dict[str, Array]) -> "PaperModel":
         choices = Choices(**settings["choices"])
         if choices not in ALL_CHOICES or arrays["weights"].shape != (2 * _CUE_COUNT + 2,):
             raise ModelError("does not have the settings and weights of a paper model")
-        return cls(choices, arrays["weights"])
+        return cls(settings["kind"], choices, arrays["weights"])
 
 
 def pair_graph(prior: Array, table: Array) -> Graph:
@@ -113,7 +127,7 @@ def train_paper(
             right += int((decoded == labels[held_out]).all(axis=1).sum())
         accuracy[choices] = right / len(labels)
     best = max(accuracy, key=accuracy.__getitem__)
-    return PaperModel(best, fit(table(best), slice(None))), accuracy
+    return PaperModel("paper", best, fit(table(best), slice(None))), accuracy
 
 
 def _measure(source: LazyExample) -> tuple[PairCues, Array] | None:
@@ -128,4 +142,4 @@ def _measure(source: LazyExample) -> tuple[PairCues, Array] | None:
     lean = np.bincount(borders.pair, votes)
     if not lean.any():
         return None
-    return cues.measure_pairs(borders, example.photo), np.where(lean == 0, -1, lean > 0)
+    return measure_pairs(borders, example.photo), np.where(lean == 0, -1, lean > 0)

@@ -1,6 +1,6 @@
 """Measures how often a model agrees with the labels in data folders."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,10 +12,12 @@ from bownership.models.loading import ModelInput, load_model
 from bownership.pipeline.scoring import score_folders, without_photo
 from bownership.workers import Progress, no_progress
 
+Models = ModelInput | Sequence[ModelInput] | Mapping[str, ModelInput]
+
 
 def evaluate(
     folders: str | Path | Sequence[str | Path],
-    model: ModelInput | Sequence[ModelInput] = "fast",
+    model: Models = "fast",
     *,
     report: str | Path | None = None,
     mask_alone: bool = False,
@@ -24,7 +26,6 @@ def evaluate(
     complete: bool = False,
     masks: str | Path | None = None,
     owners: str | Path | None = None,
-    backbone: str | Path | None = None,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> Summary:
@@ -33,16 +34,11 @@ def evaluate(
     `report` is a folder for the page. `plot` is an SVG file for the figures of `degrade`.
     """
     if degrade and mask_alone:
-        raise InputError("--degrade changes the photos, which --mask-alone withholds")
+        raise InputError("`degrade=True` changes the photos, which `mask_alone=True` withholds")
     paths = (
         [Path(folders)] if isinstance(folders, str | Path) else [*dict.fromkeys(map(Path, folders))]
     )
-    models = {
-        f"{each.kind} {each.digest[:6]}" if isinstance(each, Model) else str(each): load_model(
-            each, backbone
-        )
-        for each in ([model] if isinstance(model, str | Path | Model) else model)
-    }
+    models = {name: load_model(each) for name, each in _by_name(model).items()}
     score_all = partial(
         score_folders,
         paths,
@@ -67,3 +63,12 @@ def evaluate(
 
         summary["report"] = str(write_report(Path(report), summary, scored, jobs))
     return summary
+
+
+def _by_name(models: Models) -> Mapping[str, ModelInput]:
+    if isinstance(models, Mapping):
+        return models
+    return {
+        f"{each.kind} {each.digest[:6]}" if isinstance(each, Model) else str(each): each
+        for each in ([models] if isinstance(models, str | Path | Model) else models)
+    }

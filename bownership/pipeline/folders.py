@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from bownership.backbones.dinov2 import load_backbone
+from bownership.backbones.runtime import Runtime
+from bownership.backbones.user import BackboneUser
 from bownership.datasets.samples import Sample, list_samples
 from bownership.errors import InputError
 from bownership.files.atomic import remove_partial_files
 from bownership.models.loading import ModelInput, load_model
 from bownership.pipeline.jobs import LabelJob, SegmentJob
+from bownership.segmenters.table import load_segmenter
 from bownership.workers import Progress, no_progress, run_all
 
 _CLUSTER_BATCH = 8
@@ -31,7 +33,6 @@ def label_folder(
     annotator: int = 1,
     explain: bool = False,
     overlays: str | Path | None = None,
-    backbone: str | Path | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress = no_progress,
@@ -43,11 +44,11 @@ def label_folder(
 
     loaded = load_model(model)
     samples = list_samples(located(folder), located(masks) if masks else None, annotator)
-    drawn, local_copy = (located(path) if path else None for path in (overlays, backbone))
+    drawn = located(overlays) if overlays else None
     if drawn:
         remove_partial_files(drawn)
-    job = LabelJob(located(output), loaded, explain, drawn, local_copy)
-    return _run(job, samples, loaded.kind == "deep", jobs, scheduler, progress)
+    job = LabelJob(located(output), loaded, explain, drawn)
+    return _run(job, samples, loaded, jobs, scheduler, progress)
 
 
 def segment_folder(
@@ -57,25 +58,24 @@ def segment_folder(
     *,
     regions: int | None = None,
     backbone: str | Path | None = None,
+    device: str | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Progress = no_progress,
 ) -> Report:
     """Write `output/NAME.png` for each photo. It replaces only masks that it made itself."""
-    from bownership.pipeline.segment import segmenter_digest
-
-    segmenter_digest(method)  # refuses an unknown method once, and not for every photo
+    segmenter = load_segmenter(method, Runtime.of(backbone, device))
     folder, output = (
         Path(path).absolute() if scheduler else Path(path) for path in (folder, output)
     )
-    job = SegmentJob(output, method, regions, Path(backbone).absolute() if backbone else None)
-    return _run(job, list_samples(folder), method == "deep", jobs, scheduler, progress)
+    job = SegmentJob(output, segmenter, regions)
+    return _run(job, list_samples(folder), segmenter, jobs, scheduler, progress)
 
 
 def _run(
     job: LabelJob | SegmentJob,
     samples: Sequence[Sample],
-    deep: bool,
+    worker: BackboneUser,
     jobs: int | None,
     scheduler: str | None,
     progress: Progress,
@@ -84,9 +84,8 @@ def _run(
         raise InputError(f"{job.output}: is a file, and the output of a folder must be a folder")
     remove_partial_files(job.output)
     size = _CLUSTER_BATCH if scheduler else 1
-    if deep and not scheduler:
-        # PyTorch already uses every core, and does not survive a fork.
-        size, jobs = load_backbone(job.backbone).batch_size, 1
+    if not scheduler:
+        jobs, size = worker.prepare_run(jobs), worker.batch_size()
     groups = [samples[start : start + size] for start in range(0, len(samples), size)]
     if scheduler:
         from bownership.workers.cluster import run_on_cluster

@@ -8,18 +8,18 @@ from pathlib import Path
 from typing import Literal
 
 from bownership import __version__
-from bownership.backbones.dinov2 import load_backbone
 from bownership.core import ownership_file
-from bownership.core.features import Features
+from bownership.core.features import FeatureSet
 from bownership.core.image import SegmentedImage
 from bownership.datasets.samples import Sample
 from bownership.errors import BownershipError, InputError
 from bownership.files.digests import file_digest
-from bownership.files.images import write_image
+from bownership.files.images import read_photo, write_image
 from bownership.files.paths import relative_path
 from bownership.masks.label_image import ForeignMaskError, mask_stamp, write_mask
 from bownership.models.base import Model
 from bownership.pipeline.label import label_image
+from bownership.segmenters.base import Segmenter
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,8 @@ def stamp(*parts: object) -> str:
 @dataclass(frozen=True)
 class SegmentJob:
     output: Path
-    method: str = "learned"
+    segmenter: Segmenter
     regions: int | None = None
-    backbone: Path | None = None
     ending: str = ".png"
 
     def __call__(self, samples: Sequence[Sample]) -> list[Outcome]:
@@ -54,13 +53,11 @@ class SegmentJob:
 
     def update(self, sample: Sample) -> bool:
         """Write the sample's mask, unless it is current. Says whether it did."""
-        from bownership.pipeline.segment import segment, segmenter_digest
-
         photo = sample.require_photo()
-        wanted = stamp(file_digest(photo), segmenter_digest(self.method), self.regions)
+        wanted = stamp(file_digest(photo), self.segmenter.digest(), self.regions)
         if mask_stamp(self.path(sample)) == wanted:
             return False
-        mask = segment(photo, self.method, regions=self.regions, backbone=self.backbone)
+        mask = self.segmenter.segment(read_photo(photo).image, self.regions)
         write_mask(self.path(sample), mask, wanted)
         return True
 
@@ -71,7 +68,6 @@ class LabelJob:
     model: Model
     explain: bool = False
     overlays: Path | None = None
-    backbone: Path | None = None
 
     def __call__(self, samples: Sequence[Sample]) -> list[Outcome]:
         """Takes several samples so that a GPU can run the backbone on them together."""
@@ -113,21 +109,18 @@ class LabelJob:
         return replace(image, source=replace(image.source, stamp=wanted))
 
     def _segmented(self, sample: Sample) -> Sample:
-        from bownership.pipeline.segment import segmenter_for
+        from bownership.segmenters.table import segmenter_for
 
-        job = SegmentJob(self.output, segmenter_for(self.model), None, self.backbone, ".mask.png")
+        job = SegmentJob(self.output, segmenter_for(self.model), None, ".mask.png")
         with suppress(ForeignMaskError):  # the user has improved it, so it is used as it is
             job.update(sample)
         return sample.with_mask(job.path(sample))
 
-    def _features(self, images: dict[int, SegmentedImage]) -> dict[int, Features]:
+    def _features(self, images: dict[int, SegmentedImage]) -> dict[int, FeatureSet]:
         photos = {index: image.photo for index, image in images.items() if image.photo}
-        if self.model.kind != "deep" or not photos:
-            return {}
-        found = load_backbone(self.backbone).features(list(photos.values()))
-        return dict(zip(photos, found, strict=True))
+        return dict(zip(photos, self.model.run_backbones(list(photos.values())), strict=True))
 
-    def _write(self, name: str, image: SegmentedImage, features: Features | None) -> None:
+    def _write(self, name: str, image: SegmentedImage, features: FeatureSet | None) -> None:
         result = label_image(image, self.model, self.explain, features)
         if self.overlays:
             write_image(self.overlays / f"{name}.overlay.jpg", result.overlay())

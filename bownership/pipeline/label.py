@@ -1,13 +1,12 @@
 """Labels one image."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
 from bownership.arrays import Array
-from bownership.core.features import Features
+from bownership.core.features import FeatureSet
 from bownership.core.image import SegmentedImage
 from bownership.core.result import Border, Junction, Ownership
 from bownership.errors import InputError
@@ -28,7 +27,6 @@ def label(
     *,
     explain: bool = False,
     annotator: int = 1,
-    backbone: str | Path | None = None,
 ) -> Ownership:
     """Say which region is in front along each border.
 
@@ -42,18 +40,19 @@ def label(
     >>> border.owner
     2
     """
-    loaded = load_model(model, backbone)
+    loaded = load_model(model)
     if mask is not None:
         return label_image(read_image(photo, mask, annotator), loaded, explain)
     if photo is None:
         raise InputError("give a photo, a mask or both")
-    from bownership.pipeline.segment import segment_image, segmenter_for
+    from bownership.pipeline.segment import segment_image  # most calls have a mask
+    from bownership.segmenters.table import segmenter_for
 
-    return label_image(segment_image(photo, segmenter_for(loaded), backbone), loaded, explain)
+    return label_image(segment_image(photo, segmenter_for(loaded)), loaded, explain)
 
 
 def label_image(
-    image: SegmentedImage, model: Model, explain: bool = False, features: Features | None = None
+    image: SegmentedImage, model: Model, explain: bool = False, features: FeatureSet | None = None
 ) -> Ownership:
     if not len(image.borders):
         result = assemble(image, model, np.zeros(0))

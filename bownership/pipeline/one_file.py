@@ -21,7 +21,6 @@ def label_to_files(
     model: ModelInput = "fast",
     explain: bool = False,
     annotator: int = 1,
-    backbone: Path | None = None,
 ) -> tuple[Ownership, list[Path]]:
     """Returns the result and the files written. A mask that had to be made goes beside `output`."""
     named = photo or mask
@@ -41,13 +40,14 @@ def label_to_files(
         check_picture_name(overlay)
     ownership_file.earlier_result(output)
     if mask or photo is None:
-        result = label(photo, mask, model, explain=explain, annotator=annotator, backbone=backbone)
+        result = label(photo, mask, model, explain=explain, annotator=annotator)
     else:
-        from bownership.pipeline.segment import segment_image, segmenter_for
+        from bownership.pipeline.segment import segment_image
+        from bownership.segmenters.table import segmenter_for
 
         mask_stamp(made)
-        loaded = load_model(model, backbone)
-        image = segment_image(photo, segmenter_for(loaded), backbone)
+        loaded = load_model(model)
+        image = segment_image(photo, segmenter_for(loaded))
         result = label_image(
             replace(image, source=replace(image.source, mask=made)), loaded, explain
         )
@@ -64,6 +64,7 @@ def segment_to_files(
     method: str,
     regions: int | None,
     backbone: Path | None,
+    device: str | None,
     plot: Path | None,
 ) -> int:
     """Returns the number of regions."""
@@ -73,7 +74,7 @@ def segment_to_files(
         refuse_to_overwrite(path, photo)
     if plot and plot.suffix.lower() != ".svg":
         raise InputError(f"{plot}: name the plot with the ending .svg")
-    mask = segment(photo, method, regions=regions, backbone=backbone)
+    mask = segment(photo, method, regions=regions, backbone=backbone, device=device)
     write_mask(output, mask, "single")
     if plot:
         write_bytes(plot, redundancy_plot(photo).encode())

@@ -35,8 +35,8 @@ def score_folders(
     progress: Progress = no_progress,
 ) -> list[ScoredImage]:
     tasks = [(str(folder), s) for folder in folders for s in list_labelled(folder, masks, owners)]
-    if any(model.kind == "deep" for model in models.values()):
-        jobs = 1  # PyTorch already uses every core, and does not survive a fork
+    for model in models.values():
+        jobs = model.prepare_run(jobs)
     work = partial(_score_image, dict(models), complete, alter)
     scored = [image for image in run_all(work, tasks, jobs, progress, "Evaluating") if image]
     for folder in folders:

@@ -1,17 +1,23 @@
 """Trains a model on data folders."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from bownership.backbones.dinov2 import Backbone, load_backbone
+from bownership.backbones.base import Backbone
+from bownership.backbones.runtime import Runtime
+from bownership.backbones.user import BackboneUser
 from bownership.core.targets import find_targets
+from bownership.cues.groups import backbones_for
 from bownership.datasets.samples import Sample, list_labelled
 from bownership.datasets.truth import read_truth
 from bownership.errors import InputError
-from bownership.models.base import Example, LazyExample, Model
+from bownership.models.base import Model
+from bownership.models.example import Example, LazyExample
+from bownership.models.kinds import KIND_CUES, KINDS
 from bownership.models.learned import LearnedModel
-from bownership.models.loading import KINDS, ModelInput, load_model
+from bownership.models.loading import ModelInput, load_model
 from bownership.models.paper import train_paper
 from bownership.models.training import Recipe, train_learned
 from bownership.workers import Progress, no_progress
@@ -30,56 +36,96 @@ def train(
     masks: str | Path | None = None,
     owners: str | Path | None = None,
     backbone: str | Path | None = None,
+    device: str | None = None,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> Model:
-    """Train a `paper`, `fast` or `deep` model. The same folders and seed give the same model.
+    """Train a model on labelled data folders. The same folders and seed give the same model.
 
-    `start` is a model of the same kind to go on from. `complete` says that every occlusion is
-    labelled, so that a blank border is an example of none. `masks` and `owners` stand in for a
-    folder's `masks/` and `owners.csv`.
+    Parameters
+    ----------
+    folders : str, Path, or a list of them
+    kind : str, optional
+        "paper", "fast" or "deep". The default is the kind of `start`, or else "fast".
+    start : str, Path or Model, optional
+        A model of the same kind to go on from. This is best with few images.
+    seed : int
+    steps : int, optional
+        How long to train. The default is 6 for each image, from 120 to 6,000.
+    complete : bool
+        Every occlusion is labelled, so a blank border is an example of none.
+    masks, owners : str or Path, optional
+        Stand in for each folder's `masks/` and `owners.csv`.
+    backbone, device : optional
+        As for `load_model`. The default is what `start` has.
+    jobs : int, optional
+        How many cores to use. The default is all.
+    progress : callable, optional
+        Is called with a stage's name, the steps done, and the steps in all.
+
+    Returns
+    -------
+    Model
+
+    Examples
+    --------
+    >>> model = bownership.train("samples", start="fast", steps=2, jobs=1)
+    >>> bownership.label(photo, mask, model).model
+    'fast'
     """
-    first = None if start is None else load_model(start)
+    first = None if start is None else load_model(start, backbone, device)
     kind = kind or (first.kind if first else "fast")
     if kind not in KINDS:
-        raise InputError(f"the kind must be one of {', '.join(KINDS)}, not {kind!r}")
-    if first and (first.kind != kind or kind == "paper"):
-        raise InputError(f"a {kind} model cannot start from a {first.kind} model; see --kind")
-    network = load_backbone(backbone) if kind == "deep" else None
-    examples = []
+        raise InputError(f"`kind=` must be one of {', '.join(KINDS)}, not {kind!r}")
+    if first and (first.kind != kind or not isinstance(first, LearnedModel)):
+        raise InputError(f"a {kind} model cannot start from a {first.kind} model; see `kind=`")
+    runtime = first.runtime if first else Runtime.of(backbone, device)
+    planned = _Planned(KIND_CUES.get(kind, ()), runtime=runtime)
+    jobs = planned.prepare_run(jobs)
+    sources = []
     for folder in [folders] if isinstance(folders, str | Path) else folders:
         samples = list_labelled(
             Path(folder), Path(masks) if masks else None, Path(owners) if owners else None
         )
-        examples += folder_examples(samples, complete, network)
-    if kind == "paper":
-        return train_paper(examples, seed, jobs, progress)[0]
-    recipe = Recipe.for_images(len(examples), first is not None, steps)
+        sources += folder_examples(samples, complete, planned.backbones)
+    if kind not in KIND_CUES:
+        return train_paper(sources, seed, jobs, progress)[0]
+    recipe = Recipe.for_images(len(sources), first is not None, steps)
     begin = first if isinstance(first, LearnedModel) else None
-    # PyTorch already uses every core, and does not survive a fork.
-    return train_learned(examples, kind, recipe, begin, seed, 1 if network else jobs, progress)
+    return train_learned(sources, kind, recipe, begin, seed, jobs, progress).on(runtime)
+
+
+@dataclass(frozen=True, eq=False)
+class _Planned(BackboneUser):
+    """The model that is about to be trained."""
+
+    cues: tuple[str, ...]
+
+    @property
+    def backbone_names(self) -> tuple[str, ...]:
+        return backbones_for(self.cues)
 
 
 def folder_examples(
-    samples: Sequence[Sample], complete: bool = False, backbone: Backbone | None = None
+    samples: Sequence[Sample], complete: bool = False, backbones: Sequence[Backbone] = ()
 ) -> list[LazyExample]:
     variants = max(1, min(_MOST_VARIANTS, _BACKBONE_RUNS // len(samples)))
-    read = partial(read_example, complete=complete, backbone=backbone, variants=variants)
+    read = partial(read_example, complete=complete, backbones=backbones, variants=variants)
     # A small folder's images count for more, so that a large folder does not drown it.
     return [LazyExample(partial(read, sample), len(samples) ** -0.5) for sample in samples]
 
 
 def read_example(
-    sample: Sample, complete: bool = False, backbone: Backbone | None = None, variants: int = 1
+    sample: Sample, complete: bool = False, backbones: Sequence[Backbone] = (), variants: int = 1
 ) -> Example | None:
     image = sample.read()
     labellings = read_truth(sample, image).labellings
     if not labellings or not len(image.borders):
         return None
     features = []
-    if backbone:
-        if image.photo is None:
-            raise InputError(f"{image.source.mask}: has no photo, which the deep model needs")
-        features = [backbone.variant(image.photo, number) for number in range(variants)]
+    if backbones:
+        if (photo := image.photo) is None:
+            raise InputError(f"{image.source.mask}: has no photo, which this kind of model needs")
+        features = [{b.name: b.variant(photo, n) for b in backbones} for n in range(variants)]
     targets = find_targets(image.borders, labellings, complete)
     return Example(image.borders, image.photo, targets, features)

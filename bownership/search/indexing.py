@@ -8,7 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from bownership.backbones.dinov2 import load_backbone
+from bownership.backbones.runtime import Runtime
 from bownership.datasets.samples import list_samples
 from bownership.errors import BownershipError, InputError
 from bownership.files.images import IMAGE_SUFFIXES, read_photo
@@ -42,6 +42,7 @@ def build_index(
     masks: str | Path | None = None,
     similarity: str | Path | None = None,
     backbone: str | Path | None = None,
+    device: str | None = None,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> Indexed:
@@ -57,10 +58,8 @@ def build_index(
             earlier = store.settings()
     settings = _settings(earlier or {}, method, similarity, masks, index)
     settings["folder"] = relative_path(folder.resolve(), index.parent)
-    chosen = method_for(settings, Path(backbone) if backbone else None)
-    if settings["method"] == "deep":
-        load_backbone(backbone)
-        jobs = 1  # PyTorch already uses every core, and does not survive a fork
+    chosen = method_for(settings, Runtime.of(backbone, device))
+    jobs = chosen.prepare_run(jobs)
     samples = list_samples(folder, index.parent / settings["masks"]) if "masks" in settings else []
     mask_of = {sample.photo: sample.mask for sample in samples}
     tasks = [(name, folder / name, mask_of.get(folder / name)) for name in photos]
@@ -111,8 +110,8 @@ def _settings(
         else {"method": method or implied}
     )
     for given, option, owner in (
-        (similarity, "--similarity", "learned"),
-        (masks, "--mask", "regions"),
+        (similarity, "`similarity=`", "learned"),
+        (masks, "`masks=`", "regions"),
     ):
         if given and settings["method"] != owner:
             raise InputError(f"{option} is for the method {owner}")

@@ -11,6 +11,8 @@ from bownership.arrays import Array, sigmoid
 from bownership.errors import ModelError
 from bownership.files.archive import SHIPPED, read_archive, write_archive
 from bownership.files.reading import reading
+from bownership.networks.optimiser import Weights
+from bownership.networks.perceptron import perceptron
 from bownership.search import global_features
 from bownership.search.method import Description, Details, Method, Tables
 
@@ -29,13 +31,13 @@ def weight_shapes(inputs: int) -> dict[str, tuple[int, ...]]:
     }
 
 
-def pair_scores(weights: dict[str, Array], pairs: Array) -> Array:
-    """Log-odds that the photos of each pair are alike. Training takes gradients through this."""
-    hidden = (pairs * weights["scale"]) @ weights["hidden"] + weights["bias"]
-    return (hidden * (hidden > 0)) @ weights["output"] + weights["offset"]  # type: ignore[no-any-return]
+def pair_scores(weights: Weights, pairs: Array) -> Array:
+    """Log-odds that the photos of each pair are alike."""
+    hidden = [(weights["hidden"], weights["bias"])]
+    return perceptron(pairs * weights["scale"], hidden, weights["output"]) + weights["offset"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Learned(Method):
     features: list[str]
     weights: dict[str, Array]

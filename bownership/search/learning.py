@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import autograd
-import autograd.numpy as anp
 import numpy as np
 
 from bownership.arrays import Array, members
@@ -15,7 +13,8 @@ from bownership.files.csv_tables import read_rows
 from bownership.files.images import IMAGE_SUFFIXES, PhotoInput, read_photo
 from bownership.files.paths import visible_entries
 from bownership.files.reading import reading
-from bownership.networks.optimiser import Optimiser
+from bownership.networks.optimiser import Weights
+from bownership.networks.perceptron import fit_logistic
 from bownership.search import global_features
 from bownership.search.global_features import FEATURES
 from bownership.search.learned import Learned, pair_scores, weight_shapes
@@ -165,20 +164,18 @@ def _measure(source: PhotoInput) -> tuple[Array, list[float]]:
     return np.concatenate(values), seconds
 
 
-def _fit(pairs: Array, alike: Array, seed: int) -> dict[str, Array]:
+def _fit(pairs: Array, alike: Array, seed: int) -> Weights:
     rng = np.random.default_rng(seed)
     shapes = weight_shapes(pairs.shape[1])
     del shapes["scale"]
     scale = {"scale": (1 / (pairs.std(axis=0) + 1e-3)).astype(np.float32)}
-    optimiser = Optimiser(
-        {n: rng.normal(0, 0.1, shape).astype(np.float32) for n, shape in shapes.items()}, 0.5
-    )
+    start = {name: rng.normal(0, 0.1, shape).astype(np.float32) for name, shape in shapes.items()}
 
-    def loss(weights: dict[str, Array], rows: Array) -> Array:
-        scores = pair_scores({**weights, **scale}, pairs[rows])
-        return anp.mean(anp.logaddexp(0, scores) - alike[rows] * scores)  # type: ignore[no-any-return]
+    def batch() -> tuple[Array, Array]:
+        rows = rng.integers(len(pairs), size=_BATCH)
+        return pairs[rows], alike[rows]
 
-    for step in range(_STEPS):
-        gradient = autograd.grad(loss)(optimiser.weights, rng.integers(len(pairs), size=_BATCH))
-        optimiser.step(gradient, 5e-3 * (1 - step / _STEPS))
-    return optimiser.weights | scale
+    def score(weights: Weights, values: Array) -> Array:
+        return pair_scores({**weights, **scale}, values)
+
+    return fit_logistic(score, start, batch, _STEPS, rate=5e-3, decay=0.5) | scale

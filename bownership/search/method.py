@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
+from bownership.backbones.user import BackboneUser
 from bownership.geometry.sizes import size_with_area
 
 THUMBNAIL_SIDE = 32
@@ -21,7 +22,7 @@ class Description:
     detail: Array = field(default_factory=lambda: np.zeros(0))  # only with a shortlist
 
 
-class Method(ABC):
+class Method(BackboneUser, ABC):
     @abstractmethod
     def describe(self, photo: Image.Image, mask: Array | None = None) -> Description: ...
 

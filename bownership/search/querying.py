@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bownership.arrays import Array
+from bownership.backbones.runtime import Runtime
 from bownership.errors import InputError
 from bownership.files.images import PhotoInput, read_photo
 from bownership.files.paths import same_file
@@ -26,13 +27,15 @@ class Match:
 class Index:
     """An index file, loaded for any number of queries."""
 
-    def __init__(self, path: str | Path, backbone: str | Path | None = None) -> None:
+    def __init__(
+        self, path: str | Path, backbone: str | Path | None = None, device: str | None = None
+    ) -> None:
         self.path = Path(path)
         with open_store(self.path) as store:
             settings, self._names = store.settings(), store.paths()
             if not settings or not self._names:
                 raise InputError("has no photos; run bownership index again")
-            self.method = method_for(settings, Path(backbone) if backbone else None)
+            self.method = method_for(settings, Runtime.of(backbone, device))
             self.folder = Path(os.path.normpath(self.path.parent.resolve() / settings["folder"]))
             # They are missing only if indexing was stopped.
             self._tables = store.prepared() or self.method.prepare(store.vectors())

@@ -15,7 +15,7 @@ WEIGHTS, SCALES = (0.6, 0.35, 0.05), (0.8, 25.0, 0.4)
 _COLOUR_REACH = 25.0  # CIELAB distance at which two colours count as 1 / e alike
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RegionMatching(Combined):
     shortlist: int = 200
 

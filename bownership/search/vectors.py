@@ -1,13 +1,9 @@
 """The methods that describe a photo by one vector: `combined`, the default, and `deep`."""
 
-from dataclasses import dataclass
-from pathlib import Path
-
 import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array, members
-from bownership.backbones.dinov2 import load_backbone
 from bownership.search.histograms import BINS, colour_and_texture
 from bownership.search.method import Description, Details, Method, Tables, best_rows, unit
 
@@ -58,12 +54,13 @@ class Combined(Method):
         return unit((query.vector - tables["mean"]) @ tables["projection"])
 
 
-@dataclass(frozen=True)
 class Deep(Method):
-    folder: Path | None = None
+    @property
+    def backbone_names(self) -> tuple[str, ...]:
+        return ("dinov2-small",)
 
     def describe(self, photo: Image.Image, mask: Array | None = None) -> Description:
-        return Description(unit(load_backbone(self.folder).summary(photo)))
+        return Description(unit(self.backbones[0].summary(photo)))
 
     def score(self, query: Description, tables: Tables, details: Details, top: int) -> Array:
         return expanded_scores(query.vector, tables["vectors"])

@@ -1,1 +1,1 @@
-"""From a photo to regions. `methods.SEGMENTERS` lists the ways."""
+"""From a photo to regions. `table.SEGMENTERS` lists the ways."""

@@ -10,11 +10,14 @@ from bownership.cues.picture import Picture, measure_picture, opponent_colours
 from bownership.histograms import hue_bins
 from bownership.segmenters.graph import RegionGraph, cracks, number_roots, pool_edges
 
-# Columns of a region's sums. Colour and texture are 3 to 10, and a backbone's features come last.
-AREA, PLACE, SQUARES, FRAME = 0, slice(1, 3), slice(11, 14), 14
+# Columns of a region's sums.
+AREA, X, Y, COLOUR, TEXTURE = 0, 1, 2, slice(3, 6), slice(6, 11)
+COLOUR_SQUARED, FRAME = slice(11, 14), 14
 HISTOGRAMS = (slice(15, 27), slice(27, 52), slice(52, 60))  # brightness, hue and texture
-BACKBONE = slice(60, None)
-BACKBONE_LAYERS, _BACKBONE_WIDTH = 3, 96
+BACKBONE = slice(60, None)  # FOLDED_WIDTH for each of its layers
+# Columns of an edge's sums. CONTRAST is of brightness and of colour, at the finest scale.
+LENGTH, UPRIGHT, CONTRAST, STEEPNESS, COARSER = 0, 1, slice(2, 4), 4, slice(5, None)
+FOLDED_WIDTH = 96
 
 
 def cut_into_basins(photo: Image.Image, features: Features | None) -> tuple[Array, RegionGraph]:
@@ -150,20 +153,20 @@ def _add_backbone(
     features: Features, sums: Array, edges: Array, edge_sums: Array
 ) -> tuple[Array, Array]:
     """Each basin's features, and how fast they change across each edge."""
-    tokens = features.grid.reshape(-1, BACKBONE_LAYERS, features.grid.shape[-1] // BACKBONE_LAYERS)
+    tokens = features.grid.reshape(-1, features.layers, features.width)
     tokens = (tokens - tokens.mean(axis=0, dtype=np.float32)).astype(np.float32)
     # Folding the channels keeps angles about as they are, at a quarter of the cost.
-    tokens = tokens.reshape(len(tokens), BACKBONE_LAYERS, -1, _BACKBONE_WIDTH).sum(axis=2)
+    tokens = tokens.reshape(len(tokens), features.layers, -1, FOLDED_WIDTH).sum(axis=2)
     tokens /= np.sqrt(np.vecdot(tokens, tokens))[..., None] + 1e-6
     tokens = tokens.reshape(len(tokens), -1)
-    x, y = (sums[:, PLACE] / sums[:, AREA, None]).T
+    x, y = (sums[:, [X, Y]] / sums[:, AREA, None]).T
     at_basins = interpolation(features, x, y) @ tokens
     change = (at_basins[edges[:, 0]] - at_basins[edges[:, 1]]).reshape(
-        len(edges), BACKBONE_LAYERS, _BACKBONE_WIDTH
+        len(edges), features.layers, FOLDED_WIDTH
     )
     rows, columns, _ = features.grid.shape
     apart = np.hypot(np.diff(x[edges]) * columns, np.diff(y[edges]) * rows) + 0.1
-    rate = np.sqrt(np.vecdot(change, change)) / apart * edge_sums[:, :1]
+    rate = np.sqrt(np.vecdot(change, change)) / apart * edge_sums[:, LENGTH, None]
     return np.hstack([sums, at_basins * sums[:, AREA, None]]), np.hstack(
         [edge_sums, rate], dtype=np.float32
     )

@@ -6,11 +6,15 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
+from bownership.cues.picture import standard_size
+from bownership.segmenters.base import Segmenter
 from bownership.segmenters.graph import RegionGraph, cracks, pool_edges, sum_rows
+from bownership.segmenters.scaling import to_size
 
 SUPERPIXELS = 600
 THRESHOLDS = np.arange(0, 41.0)  # CIELAB distance between the mean colours of neighbours
 _GREYS = 256
+_AREA, _LAB = 0, slice(1, 4)  # columns of a region's sums
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,19 @@ class Level:
     @property
     def segments(self) -> int:
         return int(self.region_of.max()) + 1
+
+
+class RedundancySegmenter(Segmenter):
+    def segment(self, photo: Image.Image, regions: int | None = None) -> Array:
+        small = standard_size(photo)
+        if regions:
+            labels, graph = superpixel_graph(small)
+            return to_size(merge_by_colour(graph, regions).region_of[labels], *photo.size)
+        labels, levels = merge_levels(small)
+        return to_size(least_redundant(levels).region_of[labels], *photo.size)
+
+    def digest(self) -> str:
+        return "redundancy"
 
 
 def merge_levels(photo: Image.Image) -> tuple[Array, list[Level]]:
@@ -53,7 +70,7 @@ def superpixel_graph(photo: Image.Image) -> tuple[Array, RegionGraph]:
 
 def merge_by_colour(graph: RegionGraph, fewest: int = 1, limit: float = np.inf) -> RegionGraph:
     while len(graph) > fewest:
-        colours = graph.sums[:, 1:] / graph.sums[:, :1]
+        colours = graph.sums[:, _LAB] / graph.sums[:, _AREA, None]
         cost = np.linalg.norm(colours[graph.edges[:, 0]] - colours[graph.edges[:, 1]], axis=1)
         merged = graph.merge(cost, min(1 + len(graph) // 10, len(graph) - fewest), limit)
         if merged is graph:

@@ -6,7 +6,7 @@ import bownership
 from bownership.crf import FREE
 from bownership.masks.fitting import read_image
 from bownership.models import network
-from tests.helpers import MASK, PHOTO, claims, layered_scene, noise_mask, owners, pixels
+from tests.helpers import MASK, PHOTO, layered_scene, noise_mask, owners, pixels
 
 
 @pytest.mark.parametrize("model", ["paper", "fast"])
@@ -101,12 +101,3 @@ def test_explanations_list_junctions_and_rank_cues(model):
 def test_paper_needs_a_photo():
     with pytest.raises(bownership.InputError, match="fast model works from a mask alone"):
         bownership.label(None, MASK, "paper")
-
-
-def test_deep_labels_from_the_hub_and_from_a_folder(backbone, tmp_path):
-    result = bownership.label(PHOTO, MASK, "deep")
-    assert {(3, 2), (5, 3), (5, 2)} <= claims(result)
-    backbone.network.save_pretrained(tmp_path)
-    assert owners(bownership.label(PHOTO, MASK, "deep", backbone=tmp_path)) == owners(result)
-    with pytest.raises(bownership.ModelError, match=r"config\.json"):
-        bownership.label(PHOTO, MASK, "deep", backbone=tmp_path / "missing")

@@ -1,5 +1,4 @@
-import json
-from zipfile import ZipFile
+import shutil
 
 import numpy as np
 import pytest
@@ -7,9 +6,13 @@ from PIL import Image
 
 import bownership
 from bownership.core.truth_map import draw_truth_map
-from bownership.files.archive import SHIPPED, read_archive, write_archive
+from bownership.cues.tables import measure_cues
 from bownership.geometry.borders import trace_borders
-from tests.helpers import MASK, PHOTO, layered_scene, owners
+from bownership.masks.fitting import read_image
+from bownership.models import network
+from bownership.models.inputs import prepare_inputs
+from bownership.models.network import initial_weights, run_network, widened
+from tests.helpers import MASK, PHOTO, layered_scene, owners, pixels
 
 
 def inverted_world(folder, seeds):
@@ -73,35 +76,27 @@ def test_deep_adapts_from_the_shipped_weights(backbone, folder):
     assert bownership.evaluate(folder, model)["pixel_accuracy"] > 0.8
 
 
-def test_shipped_models_are_small_and_hold_only_arrays():
-    assert (SHIPPED / "fast.npz").stat().st_size < 10_000_000
-    for path in SHIPPED.iterdir():
-        with np.load(path, allow_pickle=False) as archive:
-            assert json.loads(archive["settings.json"].tobytes())["version"] == 1
-            assert all(archive[name].dtype.kind in "fu" for name in archive)
+def test_a_model_from_masks_alone_says_so_and_learns_from_photos_later(cli, folder, tmp_path):
+    def probabilities(photo, model):
+        return [b.probability for b in bownership.label(photo, MASK, tmp_path / model).borders]
+
+    shutil.rmtree(shutil.copytree(folder, tmp_path / "bare") / "images")
+    assert "looks only at masks" in cli("train", "bare", "-o", "a.npz", "--steps", 5).out
+    assert (
+        "only at masks"
+        not in cli("train", folder, "-o", "b.npz", "--start", "a.npz", "--steps", 20).out
+    )
+    assert probabilities(PHOTO, "a.npz") == probabilities(255 - pixels(PHOTO), "a.npz")
+    assert probabilities(PHOTO, "b.npz") != probabilities(255 - pixels(PHOTO), "b.npz")
 
 
-@pytest.mark.parametrize(
-    ("spoil", "message"),
-    [
-        (lambda settings, arrays: settings.update(version=2), "has version 2"),
-        (lambda settings, arrays: settings.update(kind="slow"), "unknown kind"),
-        (lambda settings, arrays: settings.update(networks=10**9), "more layers"),
-        (lambda settings, arrays: arrays.pop("network0/odd"), "weights of a fast model"),
-        (lambda settings, arrays: arrays.update(crf=np.zeros(3)), "weights of a fast model"),
-        (lambda settings, arrays: arrays.update(crf=arrays["crf"] * np.nan), "not finite"),
-        (lambda settings, arrays: arrays.update(crf=np.array([print])), "Object arrays"),
-    ],
-)
-def test_a_model_file_is_checked(tmp_path, spoil, message):
-    settings, arrays = read_archive(SHIPPED / "fast.npz", "model", 1, 10**8)
-    spoil(settings, arrays)
-    write_archive(tmp_path / "bad.npz", "model", 1, settings, arrays)
-    with pytest.raises(bownership.ModelError, match=f"bad.npz.*{message}"):
-        bownership.load_model(tmp_path / "bad.npz")
-
-
-def test_another_archive_is_no_model(tmp_path):
-    ZipFile(tmp_path / "other.zip", "w").close()
-    with pytest.raises(bownership.BownershipError, match="is not a bownership model"):
-        bownership.load_model(tmp_path / "other.zip")
+def test_new_groups_of_cues_start_with_no_effect():
+    fast, image = bownership.load_model(), read_image(PHOTO, MASK)
+    cues = measure_cues(fast.cues, image.borders, image.photo)
+    fewer = {key: rows for key, rows in fast.scaling.items() if key[1] not in ("colour", "texture")}
+    weights = initial_weights(network.weight_shapes(fast.size, fewer), np.random.default_rng(0))
+    before = run_network(weights, prepare_inputs([cues], fewer, [()]))
+    after = run_network(
+        widened(weights, fewer, fast.scaling), prepare_inputs([cues], fast.scaling, [()])
+    )
+    assert np.array(after) == pytest.approx(np.array(before), abs=1e-5)

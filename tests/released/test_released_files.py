@@ -9,6 +9,7 @@ import pytest
 
 import bownership
 from bownership.core.features import Features
+from bownership.cues.groups import CUE_GROUPS
 from bownership.cues.paper import measure_pairs
 from bownership.cues.tables import measure_cues
 from bownership.datasets.samples import list_labelled
@@ -93,7 +94,9 @@ def moments(table):
 def test_a_released_group_of_cues_never_changes():
     image = read_image(PHOTO, MASK)
     grid = (np.arange(6 * 6 * 1152) ** 2 % 101 / 50 - 1).astype(np.float32).reshape(6, 6, -1)
-    tables = measure_cues(image.borders, image.photo, Features(grid)).tables
+    tables = measure_cues(
+        CUE_GROUPS, image.borders, image.photo, {"dinov2-small": Features(grid, 3)}
+    ).tables
     for key, expected in EXPECTED["cues"].items():
         group, level = key.split("/")
         assert moments(tables[level, group]) == pytest.approx(np.array(expected), abs=2e-4), key

@@ -1,0 +1,6 @@
+"""The backbones by name."""
+
+from bownership.backbones.base import Backbone
+from bownership.backbones.dinov2 import Dinov2Small
+
+BACKBONES: dict[str, type[Backbone]] = {backbone.name: backbone for backbone in (Dinov2Small,)}
