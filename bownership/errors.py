@@ -4,6 +4,8 @@ A message names an argument as Python does, such as `force=True` or `photo=`, in
 command shows the matching option in its place.
 """
 
+import warnings
+
 
 class BownershipError(Exception):
     """The base of every error that bownership raises on purpose.
@@ -36,7 +38,7 @@ class LimitError(InputError):
 
     Examples
     --------
-    >>> bownership.label(None, np.arange(90_000).reshape(300, 300))
+    >>> bownership.label(None, np.arange(1, 90_001).reshape(300, 300))
     Traceback (most recent call last):
     bownership.errors.LimitError: 90,000 regions is over the limit of 50,000
     """
@@ -62,3 +64,20 @@ class OutputError(BownershipError):
     Traceback (most recent call last):
     bownership.errors.OutputError: samples/annotations/coffee.json: holds a person's labels; ...
     """
+
+
+class UnusedLabelWarning(UserWarning):
+    """Some labels in a data folder were not used. The message says which, and why.
+
+    Examples
+    --------
+    >>> _ = Path("samples/truth").mkdir(), Path("samples/truth/tea-1.png").touch()
+    >>> with warnings.catch_warnings(record=True, action="always") as caught:
+    ...     summary = bownership.evaluate("samples", jobs=1)
+    >>> print(caught[0].message)
+    samples/truth/tea-1.png: is not used, since the folder has no image of that name
+    """
+
+
+def warn_unused(message: str) -> None:
+    warnings.warn(message, UnusedLabelWarning, stacklevel=2)

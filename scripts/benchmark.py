@@ -25,9 +25,9 @@ from skimage import color, filters, graph, metrics, segmentation
 import bownership
 from bownership import quality
 from bownership.backbones.dinov2 import Dinov2Small, network_input
+from bownership.exports.table import EXPORTS
 from bownership.files.images import read_photo
 from bownership.metrics.ssim import grey
-from bownership.pipeline.export import FORMATS
 from bownership.quality.measures import uqi
 from bownership.search import Index, build_index
 from bownership.search.store import Row, open_store
@@ -163,13 +163,11 @@ def large(data):
         "decoding",
         decoding,
     )
-    for to in FORMATS:
-        ending = {"orientation": "h5", "map": "png", "depth": "png"}.get(to, to)
+    for to, each_export in EXPORTS.items():
+        ending = each_export.kind.endings[0]
         show(
             f"`export --to {to}`, 12 MP",
-            call(
-                lambda t=to, e=ending: bownership.export("large.ownership.json", t, f"out.{e}"), 1
-            ),
+            call(lambda t=to, e=ending: bownership.export("large.ownership.json", t, f"{t}{e}"), 1),
             "decoding",
             decoding,
         )

@@ -18,7 +18,7 @@ import scipy.optimize  # noqa: F401  (imported here, so that the import is not t
 
 from bownership import crf, load_model
 from bownership.cues.paper import measure_pairs
-from bownership.datasets.samples import list_labelled
+from bownership.datasets.label_files import list_labelled
 from bownership.geometry.corners import arm_vectors, wedge_angles
 from bownership.geometry.outlines import side_before
 from bownership.pipeline.train import read_example

@@ -15,7 +15,8 @@ from PIL import Image
 import bownership
 from bownership.core.labelling import nearest_sides
 from bownership.core.truth_map import read_truth_map
-from bownership.datasets.samples import list_labelled, write_sample
+from bownership.datasets.label_files import LabelledFolders, list_labelled
+from bownership.datasets.writing import NewSample, write_sample
 from bownership.geometry.borders import trace_borders
 from bownership.metrics.accuracy import PRIOR
 from bownership.metrics.summary import figures
@@ -33,7 +34,9 @@ def tests(data):
 
 
 def score_all(folders, model, **options):
-    return score_folders(folders, {"model": bownership.load_model(model)}, **options)
+    return score_folders(
+        LabelledFolders.of(folders), {"model": bownership.load_model(model)}, **options
+    )
 
 
 def both(scored, name="model"):
@@ -80,7 +83,7 @@ def ablations(data):
     variants = {"nothing": fast, "the CRF": replace(fast, crf=np.tile(identity_weights(), (2, 1)))}
     for group in fast.cues:
         variants[group] = replace(fast, withheld=frozenset([group]))
-    scored = [score_folders([folder], variants) for folder in tests(data)]
+    scored = [score_folders(LabelledFolders.of(folder), variants) for folder in tests(data)]
     for name in variants:
         show(name, *(both(images, name) for images in scored))
 
@@ -93,7 +96,7 @@ def changed_copy(source, target, change):
             np.asarray(change(Image.open(p), Image.Resampling.NEAREST))
             for p in (sample.mask.path, *sample.truth_maps)
         )
-        write_sample(target, sample.name, photo, mask, truths)
+        write_sample(target, NewSample(sample.name, photo, mask, truths))
         photo.unlink()
 
 
@@ -143,13 +146,13 @@ def adapting(data):
             mask, *truths = (
                 np.asarray(Image.open(p)) for p in (sample.mask.path, *sample.truth_maps)
             )
-            write_sample(Path(folder), sample.name, sample.photo, mask, truths)
+            write_sample(Path(folder), NewSample(sample.name, sample.photo, mask, truths))
         models = {
             "Berkeley alone": outdoor,
             "20 of NYU alone": bownership.train(folder),
             "Berkeley, then 20 of NYU": bownership.train(folder, start=outdoor),
         }
-    scored = [score_folders([folder], models) for folder in tests(data)]
+    scored = [score_folders(LabelledFolders.of(folder), models) for folder in tests(data)]
     for name in models:
         show(name, *(both(images, name) for images in scored))
 

@@ -73,7 +73,7 @@ def trained_on_classes(corel, scratch):
     """Train on the odd numbers, and search among the even ones."""
     classes = [[corel / f"{100 * kind + n}.jpg" for n in range(1, 100, 2)] for kind in range(10)]
     trained = train_similarity(pairs_from_classes(classes))
-    trained.method.save(scratch / "similarity.npz")
+    (scratch / "similarity.npz").write_bytes(trained.method.encode())
     (scratch / "even").mkdir()
     for number in range(0, 1000, 2):
         (scratch / "even" / f"{number}.jpg").symlink_to(corel.resolve() / f"{number}.jpg")

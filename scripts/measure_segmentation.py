@@ -16,7 +16,7 @@ from skimage.segmentation import felzenszwalb
 import bownership
 from bownership.core.labelling import REACH_PIXELS
 from bownership.core.truth_map import read_truth_map
-from bownership.datasets.samples import list_labelled
+from bownership.datasets.label_files import list_labelled
 from bownership.files.images import read_photo
 from bownership.geometry.borders import trace_borders
 from bownership.segmenters.graph import sum_rows

@@ -14,7 +14,7 @@ import numpy as np
 from bownership import load_model
 from bownership.annotate.draft import Draft
 from bownership.core.targets import find_targets
-from bownership.datasets.samples import list_labelled
+from bownership.datasets.label_files import list_labelled
 from bownership.datasets.truth import read_truth
 
 

@@ -25,7 +25,7 @@ from bownership import load_model, save_model, segment
 from bownership.arrays import sigmoid
 from bownership.core.targets import Targets
 from bownership.cues.tables import measure_cues
-from bownership.datasets.samples import list_labelled
+from bownership.datasets.label_files import list_labelled
 from bownership.files.archive import SHIPPED
 from bownership.files.images import read_photo
 from bownership.geometry.borders import trace_borders

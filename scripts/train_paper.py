@@ -7,10 +7,10 @@ import sys
 from pathlib import Path
 
 from bownership.cues.paper import CUE_NAMES
-from bownership.datasets.samples import list_labelled
+from bownership.datasets.label_files import list_labelled
 from bownership.files.archive import SHIPPED
-from bownership.models.loading import save_model
 from bownership.models.paper import train_paper
+from bownership.pipeline.save import save_model
 from bownership.pipeline.train import folder_examples
 
 if __name__ == "__main__":

@@ -15,7 +15,8 @@ from segmentation_measures import bsds_images, measures, overlap_table
 from synthetic_scenes import synthetic_example
 
 from bownership.cues.picture import standard_size
-from bownership.files.archive import write_archive
+from bownership.files.archive import encode_archive
+from bownership.files.atomic import write_atomically
 from bownership.files.images import read_photo
 from bownership.networks.perceptron import fit_logistic
 from bownership.segmenters.basins import cut_into_basins
@@ -112,13 +113,8 @@ def main(data, method, cache):
                 dict(zip(THRESHOLDS.tolist(), covering.round(3).tolist(), strict=True)), flush=True
             )
     best = THRESHOLDS[1 + np.convolve(covering, [1, 2, 1], "valid").argmax()]
-    write_archive(
-        SEGMENTERS[method].weights,
-        "segmenter",
-        VERSION,
-        {},
-        {**score.weights, "threshold": np.array([best])},
-    )
+    weights = {**score.weights, "threshold": np.array([best])}
+    write_atomically(SEGMENTERS[method].weights, encode_archive("segmenter", VERSION, {}, weights))
 
 
 if __name__ == "__main__":

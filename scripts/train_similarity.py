@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from bownership.files.atomic import write_atomically
 from bownership.files.images import read_photo
 from bownership.search.learned import SHIPPED_SIMILARITY
 from bownership.search.learning import pairs_from_classes, train_similarity
@@ -34,4 +35,4 @@ if __name__ == "__main__":
     ]
     trained = train_similarity(pairs_from_classes(classes))
     print(*trained.ranking, trained.method.features, trained.precision_and_recall, sep="\n")
-    trained.method.save(SHIPPED_SIMILARITY)
+    write_atomically(SHIPPED_SIMILARITY, trained.method.encode())

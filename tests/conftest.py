@@ -3,10 +3,12 @@ import shutil
 from types import SimpleNamespace
 
 import pytest
+from PIL import Image
 
+import bownership
 from bownership.backbones.dinov2 import Dinov2Small
 from bownership.cli import main
-from tests.helpers import ROOT, SAMPLES
+from tests.helpers import ROOT, SAMPLES, accepted, layered_scene
 
 
 @pytest.fixture(scope="session")
@@ -48,3 +50,30 @@ def cli(capsys, tmp_path, monkeypatch):
     run.fails = fails
     run.json = lambda *arguments: json.loads(run(*arguments, "--json").out)
     return run
+
+
+@pytest.fixture
+def saved(folder):
+    """The samples without their labels, and an ownership file with every owner accepted."""
+    shutil.rmtree(folder / "annotations")
+    result = bownership.label(folder / "images/coffee.jpg", folder / "masks/coffee.png")
+    bownership.save(accepted(result), folder / "out/a.json")
+    return folder / "out/a.json"
+
+
+@pytest.fixture(autouse=True)
+def private_state(tmp_path_factory, monkeypatch):
+    """Keeps annotate's secret out of the home folder."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.getbasetemp() / "state"))
+
+
+@pytest.fixture(scope="session")
+def many(tmp_path_factory):
+    """A folder of 200 images, and the results of a run that nothing disturbed."""
+    root = tmp_path_factory.mktemp("many")
+    for seed in range(200):
+        for part, values in zip(("images", "masks"), layered_scene(seed), strict=True):
+            (root / part).mkdir(exist_ok=True)
+            Image.fromarray(values).save(root / part / f"{seed}.png", compress_level=1)
+    assert bownership.label_folder(root, root / "calm", jobs=1).done == 200
+    return root

@@ -1,5 +1,7 @@
+import json
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -56,3 +58,27 @@ def wait_until(condition, seconds=60):
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.02)
+
+
+def accepted(result):
+    """As if a person had accepted every border."""
+    return replace(result, borders=[replace(b, status="accepted") for b in result.borders])
+
+
+def with_band(mask, void):
+    """With a band of two pixels over every border."""
+    edge = np.zeros(mask.shape, bool)
+    for differs, view in ((mask[1:] != mask[:-1], edge), ((mask[:, 1:] != mask[:, :-1]).T, edge.T)):
+        view[1:] |= differs
+        view[:-1] |= differs
+    return np.where(edge, void, mask).astype(mask.dtype)
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def typed(path, *borders):
+    rows = [{"regions": [a, b], "owner": a, "points": points} for a, b, points in borders]
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(json.dumps({"version": 1, "borders": rows}))

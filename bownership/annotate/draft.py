@@ -8,10 +8,9 @@ import numpy as np
 from bownership import drawing
 from bownership.arrays import Array
 from bownership.core.image import SegmentedImage
-from bownership.core.ownership_file import SCENES
-from bownership.core.result import Ownership, Status
+from bownership.core.matching import BorderMatch, match_labels
+from bownership.core.result import SCENES, Ownership, Status
 from bownership.crf import FREE
-from bownership.datasets.truth import sides_in_front
 from bownership.errors import InputError
 from bownership.models.base import Model
 from bownership.pipeline.label import assemble
@@ -51,13 +50,10 @@ class Draft:
             raise InputError(f"the change does not describe this image's {count} borders")
         return marks
 
-    def marks_in(self, saved: Ownership) -> Marks:
-        marks = replace(self.unmarked(), scene=saved.scene)
-        for status in set(get_args(Status)) - {"predicted"}:
-            listed = [border for border in saved.borders if border.status == status]
-            for side in np.flatnonzero(sides_in_front(listed, saved, self.image)).tolist():
-                marks.status[side >> 1], marks.side[side >> 1] = status, side & 1
-        return marks
+    def marks_in(self, saved: Ownership) -> tuple[Marks, BorderMatch]:
+        found = match_labels(saved, self.image)
+        status: list[Status] = [entry.status if entry else "predicted" for entry in found.entries]
+        return Marks(status, found.side.tolist(), saved.scene), found
 
     def decode(self, marks: Marks) -> Array:
         """(B,) the probability that the first side owns each border, with marked ones pinned."""

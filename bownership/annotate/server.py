@@ -1,9 +1,12 @@
-"""Serves the annotation page to this computer's own browser, and to no other site."""
+"""Serves the annotation page to the user who started it, and to no other user or site."""
 
+import hmac
 import json
+import mimetypes
 import socket
 import threading
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +22,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
 from bownership.annotate.draft import Marks
+from bownership.annotate.secret import folder_token, usual_port
 from bownership.annotate.workspace import ConflictError, Workspace
 from bownership.errors import BownershipError, InputError
 
@@ -30,10 +34,21 @@ _HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
+    "Referrer-Policy": "same-origin",
+}
+# Windows takes these from its registry, where other programs change them.
+_MEDIA_TYPES = {
+    ".css": "text/css",
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".svg": "image/svg+xml",
 }
 
 
-def build_app(workspace: Workspace, port: int) -> Starlette:
+def build_app(workspace: Workspace, port: int, token: str) -> Starlette:
+    """The page's own files are open to all. Photos, labels and names need the token."""
+    for ending, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, ending)
     hosts = {f"{name}:{port}".removesuffix(":80") for name in (HOST, "localhost")}
 
     async def guard(
@@ -47,12 +62,22 @@ def build_app(workspace: Workspace, port: int) -> Starlette:
             or (from_elsewhere and request.url.path != "/")
         ):
             return _json({"error": "Only the annotation page itself may ask."}, 403)
+        given = request.query_params.get("token", "").encode(errors="replace")
+        if request.scope["path"].startswith("/api") and not hmac.compare_digest(
+            given, token.encode()
+        ):
+            return _json({"error": "Open the whole address that bownership annotate printed."}, 403)
         response = await respond(request)
         response.headers.update(_HEADERS)
         return response
 
     def index_in(request: Request) -> int:
         index: int = request.path_params["index"]
+        if (
+            request.query_params.get("listing", workspace.listing_digest)
+            != workspace.listing_digest
+        ):
+            raise ConflictError("The folder's images have changed since this page was opened.")
         if index >= len(workspace.samples):
             raise HTTPException(404)
         return index
@@ -97,27 +122,30 @@ def build_app(workspace: Workspace, port: int) -> Starlette:
     )
 
 
-def serve(workspace: Workspace, port: int, announce: Callable[[str], None]) -> None:
+def serve(workspace: Workspace, port: int | None, announce: Callable[[str], None]) -> None:
     """Run until Ctrl-C. `announce` gets the address once it can be opened."""
-    try:
-        listener = socket.create_server((HOST, port))
-    except OSError as error:
-        raise InputError(f"port {port} cannot be used; choose another with --port") from error
-    stop = threading.Event()
+    token, stop = folder_token(workspace.folder), threading.Event()
     surveyor = threading.Thread(target=workspace.survey, args=(stop,))
-    with listener:
+    with _listen([usual_port(workspace.folder), 0] if port is None else [port]) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or replies wait 40 ms
         port = listener.getsockname()[1]
-        config = uvicorn.Config(build_app(workspace, port), log_level="warning", ws="none")
+        config = uvicorn.Config(build_app(workspace, port, token), log_level="warning", ws="none")
         surveyor.start()
         try:
-            announce(f"http://{HOST}:{port}/")
+            announce(f"http://{HOST}:{port}/?token={token}")
             uvicorn.Server(config).run([listener])
         except KeyboardInterrupt:
             pass
         finally:
             stop.set()
             surveyor.join()
+
+
+def _listen(ports: list[int]) -> socket.socket:
+    for port in ports:
+        with suppress(OSError):
+            return socket.create_server((HOST, port))
+    raise InputError(f"port {ports[0]} cannot be used; choose another with `port=`")
 
 
 async def _body(request: Request, **fields: type) -> dict[str, Any]:

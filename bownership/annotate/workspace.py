@@ -1,27 +1,30 @@
 """A folder under annotation: its images, their saved files, and the order to visit them in."""
 
-import hashlib
 import threading
 from collections import OrderedDict
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 from bownership import drawing
 from bownership.annotate import draft
 from bownership.annotate.draft import Draft, Marks
-from bownership.core import ownership_file
+from bownership.annotate.saved_file import SavedFile
+from bownership.core.matching import describe_unused, match_labels
 from bownership.core.result import Ownership
-from bownership.datasets.samples import Sample, attach_labels, list_samples
-from bownership.datasets.truth import check_mask_unchanged
-from bownership.errors import BownershipError, InputError, OutputError
-from bownership.files.atomic import remove_partial_files, write_bytes
+from bownership.datasets.label_files import attach_labels
+from bownership.datasets.layout import DataFolder
+from bownership.datasets.samples import Sample, list_samples
+from bownership.errors import BownershipError, InputError
+from bownership.files.label_signs import holds_labels
 from bownership.files.markup import jpeg_bytes
+from bownership.files.outputs import Guard, OutputKind, Rule, prepare_folder
 from bownership.models.base import Model
-from bownership.pipeline.jobs import SegmentJob
+from bownership.pipeline.folder_run import stamp
+from bownership.pipeline.segment_files import SegmentJob
 from bownership.segmenters.table import segmenter_for
 
+_BOOKMARK = OutputKind("bookmark", sealed=False)
 _OPEN_DRAFTS = 4
 _PHOTO_SIDE = 4096
 
@@ -34,18 +37,18 @@ class Workspace:
     """Safe to use from several threads. Images are named by their place in the folder."""
 
     def __init__(self, folder: Path, model: Model, masks: Path | None = None) -> None:
-        self.folder, self.model = folder, model
+        self.folder, self.model, self._layout = folder, model, DataFolder(folder)
         self.samples = attach_labels(list_samples(folder, masks), folder)
-        self._saved = folder / "annotations"
-        self._bookmark = self._saved / ".last-opened"
-        try:
-            self._saved.mkdir(exist_ok=True)
-        except OSError as error:
-            raise OutputError(f"{self._saved}: cannot be made ({error.strerror})") from error
-        remove_partial_files(self._saved)
+        # Images are named by their place, so a page must not go on with an older list.
+        self.listing_digest = stamp([sample.name for sample in self.samples])
+        self._bookmark = Guard(Rule.FORCE).claim(
+            self._layout.annotations / ".last-opened", _BOOKMARK
+        )
+        prepare_folder(self._layout.annotations)
         self._lock, self._segmenting = threading.RLock(), threading.Lock()
         self._drafts: OrderedDict[int, tuple[str, Draft]] = OrderedDict()
-        self._progress = ["unknown" if sample.annotation else "new" for sample in self.samples]
+        self._files: dict[int, SavedFile] = {}
+        self._progress = ["unknown" if sample.annotations else "new" for sample in self.samples]
         self._doubt: list[float | None] = [None] * len(self.samples)
         self.surveyed = threading.Event()
 
@@ -54,7 +57,7 @@ class Workspace:
         for index in (i for i, progress in enumerate(self._progress) if progress == "unknown"):
             with self._lock:
                 try:
-                    self._note_progress(index, self._load(index))
+                    self._note_progress(index, self._file(index).load())
                 except BownershipError:
                     self._progress[index] = "faulty"
         for index in range(len(self.samples)):
@@ -73,10 +76,11 @@ class Workspace:
         names = [sample.name for sample in self.samples]
         last = None
         with suppress(OSError, ValueError):
-            last = names.index(self._bookmark.read_text("utf-8", "surrogateescape"))
+            last = names.index(self._bookmark.path.read_text("utf-8", "surrogateescape"))
         return {
             "folder": self.folder.resolve().name,
             "names": names,
+            "digest": self.listing_digest,
             "progress": self._progress,
             "doubt": self._doubt,
             "surveyed": self.surveyed.is_set(),
@@ -86,20 +90,23 @@ class Workspace:
     def open(self, index: int) -> dict[str, Any]:
         with self._lock:
             current, revision = self._draft(index), self._revision(index)
-            marks, problem, saved = current.unmarked(), None, None
+            marks, problem, saved, found = current.unmarked(), None, None, None
             try:
-                if (saved := self._load(index)) and saved.has_confirmed:
-                    check_mask_unchanged(saved, current.image)
-                    marks = current.marks_in(saved)
+                if saved := self._file(index).load():
+                    marks, found = current.marks_in(saved)
             except InputError as error:
                 problem = str(error) if error.names_file else f"The saved annotation {error}."
-            result = self._with_earlier(current.result(marks), None if problem else saved)
-            write_bytes(self._bookmark, self.samples[index].name.encode(errors="surrogateescape"))
+            result = _with_earlier(current.result(marks), None if problem else saved)
+            self._bookmark.write(self.samples[index].name.encode(errors="surrogateescape"))
+        others = [p for p in self.samples[index].annotations if p != self._file(index).path]
+        notes = [f"{path.name} is not shown here, and stays as it is" for path in others]
+        notes += describe_unused(saved, found) if saved and found else []
         return {
             "size": current.image.size,
             "borders": draft.shapes(result, current.image.size),
             "listed_scene": self.samples[index].scene,
             "problem": problem,
+            "notes": notes,
             "revision": revision,
             **draft.state(result),
         }
@@ -112,12 +119,12 @@ class Workspace:
     def change(self, index: int, revision: str, marks: Marks) -> dict[str, Any]:
         """Decode again with `marks` pinned, and save. It returns only when the file is on disk."""
         with self._lock:
-            current = self._unchanged_draft(index, revision)
-            saved = self._load(index)
-            if saved and saved.has_confirmed:
-                check_mask_unchanged(saved, current.image)
-            result = self._with_earlier(current.result(current.checked(marks)), saved)
-            ownership_file.save(result, self._path(index), durable=True)
+            current, file = self._unchanged_draft(index, revision), self._file(index)
+            saved = file.load()
+            result = _with_earlier(current.result(current.checked(marks)), saved)
+            if saved:
+                result.unmatched = [entry for entry, _ in match_labels(saved, current.image).unused]
+            file.save(result)
             self._note_progress(index, result)
             return {
                 "revision": self._revision(index),
@@ -129,10 +136,7 @@ class Workspace:
         """Keep an annotation that no longer fits under another name, so work can start again."""
         with self._lock:
             self._unchanged_draft(index, revision)
-            path = self._path(index)
-            if path.exists():
-                names = (path.with_name(f"{path.name}.old{number}") for number in count(1))
-                path.rename(next(name for name in names if not name.exists()))
+            self._file(index).set_aside()
             self._progress[index] = "new"
 
     def _unchanged_draft(self, index: int, revision: str) -> Draft:
@@ -145,9 +149,7 @@ class Workspace:
         return current
 
     def _revision(self, index: int) -> str:
-        path = self._path(index)
-        saved = hashlib.sha256(path.read_bytes()).hexdigest()[:16] if path.is_file() else ""
-        return f"{self._drafts[index][1].image.borders.regions.digest()}/{saved}"
+        return f"{self._drafts[index][1].image.mask_digest}/{self._file(index).digest()}"
 
     def _draft(self, index: int) -> Draft:
         sample = self._sample(index)
@@ -169,16 +171,20 @@ class Workspace:
             raise InputError(f"{photo}: is a link that leads out of the folder; copy the photo in")
         if self.samples[index].mask is None:
             with self._segmenting:
-                job = SegmentJob(self.folder / "masks", segmenter_for(self.model))
+                job = SegmentJob(self._layout.masks, segmenter_for(self.model))
                 job.update(self.samples[index])
                 self.samples[index] = self.samples[index].with_mask(job.path(self.samples[index]))
         return self.samples[index]
 
-    def _path(self, index: int) -> Path:
-        return self.samples[index].annotation or self._saved / f"{self.samples[index].name}.json"
-
-    def _load(self, index: int) -> Ownership | None:
-        return ownership_file.load(self._path(index)) if self._path(index).exists() else None
+    def _file(self, index: int) -> SavedFile:
+        """Of several, the first that holds labels."""
+        if index not in self._files:
+            sample = self.samples[index]
+            paths = [*filter(holds_labels, sample.annotations), *sample.annotations]
+            self._files[index] = SavedFile(
+                paths[0] if paths else self._layout.annotation(sample.name)
+            )
+        return self._files[index]
 
     def _note_progress(self, index: int, saved: Ownership | None) -> None:
         predicted = [border.status == "predicted" for border in saved.borders] if saved else [True]
@@ -186,10 +192,10 @@ class Workspace:
             "done" if not any(predicted) else "new" if all(predicted) else "started"
         )
 
-    @staticmethod
-    def _with_earlier(result: Ownership, saved: Ownership | None) -> Ownership:
-        if saved and saved.has_confirmed:
-            result.names, result.labelled_by = saved.names | result.names, saved.labelled_by
-            if any(border.status == "accepted" for border in saved.borders):
-                result.model, result.model_digest = saved.model, saved.model_digest
-        return result
+
+def _with_earlier(result: Ownership, saved: Ownership | None) -> Ownership:
+    if saved and (saved.has_confirmed or saved.labelled_by):
+        result.names, result.labelled_by = saved.names | result.names, saved.labelled_by
+        if any(border.status == "accepted" for border in saved.borders):
+            result.model, result.model_digest = saved.model, saved.model_digest
+    return result

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from bownership.errors import InputError, ModelError
+from bownership.limits import is_out_of_memory
 
 FOLDER_VARIABLE = "BOWNERSHIP_BACKBONE"
 _GPU_BATCH = 16
@@ -26,10 +27,14 @@ class Runtime:
             raise InputError(f"`device=` must be auto, cpu, cuda, cuda:N or mps, not {device!r}")
         return cls(Path(folder).absolute() if folder else None, device or "auto")
 
+    def local_copy(self) -> Path | None:
+        named = os.environ.get(FOLDER_VARIABLE)
+        return self.folder or (Path(named) if named else None)
+
     def load(self, network_class: str, repository: str, revision: str) -> Any:
         """The network on its device. Each process loads it once."""
-        folder = self.folder or os.environ.get(FOLDER_VARIABLE)
-        if folder and not (Path(folder) / "config.json").is_file():
+        folder = self.local_copy()
+        if folder and not (folder / "config.json").is_file():
             raise ModelError(f"{folder}: is not a folder with config.json from {repository}")
         return _load(network_class, str(folder or repository), revision, _device(self.device))
 
@@ -73,6 +78,8 @@ def _load(network_class: str, source: str, revision: str, device: str) -> Any:
             source, revision=revision, use_safetensors=True, output_loading_info=True
         )
     except Exception as error:  # the hub, HTTP and safetensors libraries share no base class
+        if is_out_of_memory(error):
+            raise
         cause = str(error).strip().partition("\n")[0][:200]
         raise ModelError(
             f"{source}: cannot be loaded ({cause}); `backbone=` takes a local copy"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Self
 
 from PIL import Image
@@ -34,6 +35,11 @@ class BackboneUser:
         for backbone in self.backbones:
             backbone.network()
         return 1 if self.backbones else jobs  # PyTorch uses every core, and does not survive a fork
+
+    def files(self) -> list[Path | None]:
+        """The user's files that it reads."""
+        folder = self.runtime.local_copy()
+        return [folder / name for name in ("config.json", "model.safetensors") if folder]
 
     def batch_size(self) -> int:
         return self.runtime.batch_size() if self.backbones else 1

@@ -7,8 +7,9 @@ import typer
 
 from bownership import __version__
 from bownership.cli import companions, importing, labelling, learning, quality
-from bownership.cli.common import complain, new_group
+from bownership.cli.common import complain, new_group, notes_shown
 from bownership.errors import BownershipError
+from bownership.limits import OUT_OF_MEMORY, is_out_of_memory
 
 app = new_group(
     "Say which region of a photo is in front along each border. Start with: bownership demo\n\n"
@@ -52,7 +53,13 @@ def main(arguments: list[str] | None = None) -> None:
     # The matrices are small, so BLAS threads cost more to start than they save.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        app(arguments, prog_name="bownership")
+        with notes_shown():
+            app(arguments, prog_name="bownership")
     except BownershipError as error:
         complain("error", str(error))
+        raise SystemExit(1) from None
+    except Exception as error:
+        if not is_out_of_memory(error):
+            raise
+        complain("error", OUT_OF_MEMORY)
         raise SystemExit(1) from None

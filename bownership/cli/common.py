@@ -3,12 +3,15 @@
 import re
 import sys
 import time
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, TextIO
 
 import typer
+
+from bownership.errors import UnusedLabelWarning
 
 _REDRAW_SECONDS = 0.2
 
@@ -36,6 +39,12 @@ BackboneOption = Annotated[
 DeviceOption = Annotated[
     str | None,
     typer.Option(help="Where deep's backbone runs: cpu, cuda, cuda:N or mps.  [default: any GPU]"),
+]
+ForceOption = Annotated[
+    bool,
+    typer.Option(
+        "--force", help="Replace files that bownership did not write, or that were edited."
+    ),
 ]
 JobsOption = Annotated[
     int | None, typer.Option(min=1, help="How many cores to use.  [default: all]")
@@ -100,6 +109,19 @@ def complain(kind: str, message: str) -> None:
     """One line on standard error, with options in place of Python's arguments."""
     line = re.sub(r"`(\w+)=(?:True)?`", lambda found: _option_for(found[1]), message)
     say(f"{kind}: {line}", sys.stderr)
+
+
+@contextmanager
+def notes_shown() -> Iterator[None]:
+    """Say once which labels were not used. If the command fails, that may be the reason."""
+    try:
+        with warnings.catch_warnings(
+            record=True, action="always", category=UnusedLabelWarning
+        ) as caught:
+            yield
+    finally:
+        for kind, message in dict.fromkeys((each.category, str(each.message)) for each in caught):
+            complain("note" if kind is UnusedLabelWarning else "warning", message)
 
 
 def _option_for(argument: str) -> str:

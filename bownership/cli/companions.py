@@ -23,6 +23,7 @@ def segment(
     ] = None,
     backbone: common.BackboneOption = None,
     device: common.DeviceOption = None,
+    force: common.ForceOption = False,
     jobs: common.JobsOption = None,
     scheduler: common.SchedulerOption = None,
 ) -> None:
@@ -30,12 +31,18 @@ def segment(
     if plot and (method != "redundancy" or photo.is_dir()):
         raise InputError("--plot is for one photo with --method redundancy")
     if not photo.is_dir():
-        from bownership.pipeline.one_file import segment_to_files
+        from bownership.backbones.runtime import Runtime
+        from bownership.files.outputs import Rule
+        from bownership.pipeline.segment_files import segment_to_files
+        from bownership.segmenters.table import load_segmenter
 
-        count = segment_to_files(photo, output, method, regions, backbone, device, plot)
+        segmenter = load_segmenter(method, Runtime.of(backbone, device))
+        count = segment_to_files(
+            photo, output, segmenter, regions, plot, Rule.OURS_ONLY.unless(force)
+        )
         say(f"{counted(count, 'region')}. Wrote {output}" + f", {plot}" * bool(plot))
         return
-    from bownership.pipeline.folders import segment_folder
+    from bownership.pipeline.segment_files import segment_folder
 
     with common.progress_line() as progress:
         report = segment_folder(
@@ -45,6 +52,7 @@ def segment(
             regions=regions,
             backbone=backbone,
             device=device,
+            force=force,
             jobs=jobs,
             scheduler=scheduler,
             progress=progress,
@@ -66,6 +74,7 @@ def index(
     ] = None,
     backbone: common.BackboneOption = None,
     device: common.DeviceOption = None,
+    force: common.ForceOption = False,
     jobs: common.JobsOption = None,
 ) -> None:
     """Index a folder of photos for search."""
@@ -80,6 +89,7 @@ def index(
             similarity=similarity,
             backbone=backbone,
             device=device,
+            force=force,
             jobs=jobs,
             progress=progress,
         )
@@ -101,14 +111,18 @@ def search(
     mask: Annotated[Path | None, typer.Option(help="With regions: the photos' masks.")] = None,
     backbone: common.BackboneOption = None,
     device: common.DeviceOption = None,
+    force: common.ForceOption = False,
 ) -> None:
     """Find similar pictures, or near-duplicates."""
+    from bownership.files.outputs import Guard, Rule
     from bownership.search import Index
-    from bownership.search.contact_sheet import write_contact_sheet
+    from bownership.search.contact_sheet import CONTACT_SHEET, encode_contact_sheet
 
     if duplicates == bool(photos):
         raise InputError("give either photos to search for, or --duplicates")
     opened = Index(index, backbone, device)
+    inputs = [*(photos or ()), mask, *opened.files()] if sheet else []
+    picture = sheet and Guard(Rule.OURS_ONLY.unless(force), inputs).claim(sheet, CONTACT_SHEET)
     answer: list[object]
     if photos:
         found = [(photo, opened.search(photo, top, mask)) for photo in photos]
@@ -135,8 +149,8 @@ def search(
             f"{counted(len(groups), 'group')} of near-duplicates.",
         ]
         rows = [[(path, path.name) for path in group] for group in groups]
-    if sheet:
-        write_contact_sheet(sheet, rows)
+    if picture:
+        picture.write(encode_contact_sheet(picture.ending, rows))
     say(json.dumps(answer) if as_json else "\n\n".join(lines))
 
 
@@ -149,17 +163,21 @@ def train_similarity(
     ],
     output: Annotated[Path, output_option("The file to write, for index --similarity.")],
     seed: Annotated[int, typer.Option(min=0, help="Chooses the held-out pairs.")] = 0,
+    force: common.ForceOption = False,
     jobs: common.JobsOption = None,
 ) -> None:
     """Teach search's learned method what you count as similar."""
-    from bownership.files.atomic import refuse_to_overwrite
+    from bownership.files.outputs import Guard, Rule
     from bownership.reports.terminal import aligned
     from bownership.search import learning
+    from bownership.search.learned import SIMILARITY_FILE
 
-    refuse_to_overwrite(output, source)
+    pairs = learning.read_pairs(source, seed)
+    inputs = [source, *(photo for photo in pairs.photos if isinstance(photo, Path))]
+    file = Guard(Rule.OURS_ONLY.unless(force), inputs).claim(output, SIMILARITY_FILE)
     with common.progress_line() as progress:
-        trained = learning.train_similarity(learning.read_pairs(source, seed), seed, jobs, progress)
-    trained.method.save(output)
+        trained = learning.train_similarity(pairs, seed, jobs, progress)
+    file.write(trained.method.encode())
     ranking = [
         [
             m.feature,

@@ -9,7 +9,7 @@ from bownership.cli import common
 from bownership.cli.common import counted, output_option
 
 if TYPE_CHECKING:
-    from bownership.pipeline.importing import Imported
+    from bownership.datasets.importer import ImportPlan
 
 app = common.new_group("Make a data folder from other people's labels.")
 Output = Annotated[Path, output_option("The data folder to write.")]
@@ -19,13 +19,12 @@ Output = Annotated[Path, output_option("The data folder to write.")]
 def berkeley(
     sources: Annotated[list[Path], typer.Argument(help="Folders with .seg, .fg and .jpg files.")],
     output: Output,
+    force: common.ForceOption = False,
 ) -> None:
     """From Berkeley's segmentations, figure/ground labels and photos."""
-    from bownership.pipeline.importing import import_berkeley
+    from bownership.datasets.berkeley import plan_berkeley
 
-    with common.progress_line() as progress:
-        imported = import_berkeley(sources, output, progress)
-    _finish(imported, output, "no photo")
+    _run(plan_berkeley(sources), output, force, "no photo")
 
 
 @app.command()
@@ -38,21 +37,12 @@ def depth(
     ] = None,
     disparity: Annotated[bool, typer.Option("--disparity", help="Larger is nearer.")] = False,
     jump: Annotated[float, typer.Option(min=0, help="The smallest jump in log depth.")] = 0.04,
+    force: common.ForceOption = False,
 ) -> None:
     """From masks and depth or disparity maps, dense or sparse."""
-    from bownership.pipeline.importing import import_depth
+    from bownership.datasets.depth import plan_depth
 
-    with common.progress_line() as progress:
-        imported = import_depth(
-            folder,
-            output,
-            masks=mask,
-            depth=depth,
-            disparity=disparity,
-            jump=jump,
-            progress=progress,
-        )
-    _finish(imported, output, "no depth map")
+    _run(plan_depth(folder, mask, depth, disparity, jump), output, force, "no depth map")
 
 
 @app.command()
@@ -62,16 +52,19 @@ def instaorder(
         typer.Argument(help="InstaOrder's JSON, COCO's instances JSON, and the folder of photos."),
     ],
     output: Output,
+    force: common.ForceOption = False,
 ) -> None:
     """From pairwise occlusion orders."""
-    from bownership.pipeline.importing import import_instaorder
+    from bownership.datasets.instaorder import plan_instaorder
+
+    _run(plan_instaorder(sources), output, force, "no photo")
+
+
+def _run(plan: "ImportPlan", output: Path, force: bool, lacking: str) -> None:
+    from bownership.pipeline.importing import import_labels
 
     with common.progress_line() as progress:
-        imported = import_instaorder(sources, output, progress)
-    _finish(imported, output, "no photo")
-
-
-def _finish(imported: "Imported", output: Path, reason: str) -> None:
-    summary = f"Imported {counted(imported.images, 'image')} into {output}."
-    left_out = f" Left out {imported.left_out:,} with {reason}." * bool(imported.left_out)
-    common.finish(summary + left_out, imported.failures)
+        report = import_labels(plan, output, force, progress)
+    summary = f"Imported {counted(report.done, 'image')} into {output}."
+    left_out = f" Left out {plan.left_out:,} with {lacking}." * bool(plan.left_out)
+    common.finish(summary + left_out, report.failures)

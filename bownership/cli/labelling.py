@@ -1,5 +1,6 @@
 """The commands that make and use ownership files: demo, label, export and annotate."""
 
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,18 +12,20 @@ from bownership.errors import InputError
 
 if TYPE_CHECKING:
     from bownership.core.result import Ownership
-    from bownership.pipeline.folders import Report
+    from bownership.pipeline.folder_run import FolderReport
 
 _LINES_SHOWN = 5
 
 
 def demo(
     output: Annotated[Path, output_option("The folder to write.")] = Path("bownership-demo"),
+    force: common.ForceOption = False,
 ) -> None:
     """Label a sample photo, with no download."""
+    from bownership.files.outputs import Rule
     from bownership.pipeline.demo import run_demo
 
-    result, written = run_demo(output)
+    result, written = run_demo(output, Rule.OURS_ONLY.unless(force))
     _summarise(result, written)
     say(
         f"{output} is also a data folder with three photos. Next, try: bownership annotate {output}"
@@ -55,6 +58,7 @@ def label(
     annotator: Annotated[int, typer.Option(min=1, help="Whose segmentation, in a BSDS .mat.")] = 1,
     backbone: common.BackboneOption = None,
     device: common.DeviceOption = None,
+    force: common.ForceOption = False,
     jobs: common.JobsOption = None,
     scheduler: common.SchedulerOption = None,
 ) -> None:
@@ -63,13 +67,25 @@ def label(
 
     loaded = load_model(model, backbone, device)
     if photo is None or not photo.is_dir():
-        from bownership.pipeline.one_file import label_to_files
+        from bownership.files.outputs import Rule
+        from bownership.pipeline.label_one import label_to_files
 
         if scheduler:
             raise InputError("--scheduler is for folders")
-        _summarise(*label_to_files(photo, mask, output, overlay, loaded, explain, annotator))
+        _summarise(
+            *label_to_files(
+                photo,
+                mask,
+                output,
+                overlay,
+                loaded,
+                Rule.OURS_ONLY.unless(force),
+                explain=explain,
+                annotator=annotator,
+            )
+        )
         return
-    from bownership.pipeline.folders import label_folder
+    from bownership.pipeline.label_folder import label_folder
 
     if output is None:
         raise InputError(f"{photo}: is a folder, so name a folder for the results with -o")
@@ -82,6 +98,7 @@ def label(
             annotator=annotator,
             explain=explain,
             overlays=overlay,
+            force=force,
             jobs=jobs,
             scheduler=scheduler,
             progress=progress,
@@ -95,11 +112,13 @@ def export(
     output: Annotated[Path, output_option("The file to write.")],
     photo: Annotated[Path | None, typer.Option(help="The photo, if it has moved.")] = None,
     mask: Annotated[Path | None, typer.Option(help="The mask, if it has moved.")] = None,
+    force: common.ForceOption = False,
 ) -> None:
     """Write a result as layers, or for another tool."""
-    from bownership.pipeline import export as exporting
+    from bownership.files.outputs import Rule
+    from bownership.pipeline.export import export_to_file
 
-    given_up = exporting.export(file, to, output, photo=photo, mask=mask)
+    given_up = export_to_file(file, to, output, photo, mask, Rule.OURS_ONLY.unless(force))
     say(f"Wrote {output}")
     if given_up:
         say(f"To break cycles, the order goes against {counted(len(given_up), 'border')}:")
@@ -108,7 +127,12 @@ def export(
 
 def annotate(
     folder: Annotated[Path, typer.Argument(help="A data folder, or a folder of photos.")],
-    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 0,
+    port: Annotated[
+        int | None,
+        typer.Option(
+            min=0, max=65535, help="0 takes any free port.  [default: one for each folder]"
+        ),
+    ] = None,
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
     model: common.ModelOption = "fast",
     mask: common.MasksOption = None,
@@ -118,6 +142,7 @@ def annotate(
     """Correct owners on a local page, to make training data."""
     import webbrowser
 
+    from bownership.annotate.secret import launcher
     from bownership.annotate.server import serve
     from bownership.annotate.workspace import Workspace
     from bownership.models.loading import load_model
@@ -125,12 +150,13 @@ def annotate(
     def announce(address: str) -> None:
         say(f"Annotating {folder} at {address} (Ctrl-C stops)")
         if browser:
-            webbrowser.open(address)
+            webbrowser.open(stack.enter_context(launcher(address)))
 
-    serve(Workspace(folder, load_model(model, backbone, device), mask), port, announce)
+    with ExitStack() as stack:
+        serve(Workspace(folder, load_model(model, backbone, device), mask), port, announce)
 
 
-def finish_folder(verb: str, report: "Report", output: Path) -> None:
+def finish_folder(verb: str, report: "FolderReport", output: Path) -> None:
     summary = f"{verb} {counted(report.done, 'image')} into {output}."
     common.finish(
         summary + f" {report.current:,} up to date." * bool(report.current), report.failures

@@ -29,29 +29,24 @@ def train(
     owners: common.OwnersOption = None,
     backbone: common.BackboneOption = None,
     device: common.DeviceOption = None,
+    force: common.ForceOption = False,
     jobs: common.JobsOption = None,
 ) -> None:
     """Train a model on your own labels."""
-    from bownership.models import loading as models
-    from bownership.pipeline import train as training
+    from bownership.backbones.runtime import Runtime
+    from bownership.datasets.label_files import LabelledFolders
+    from bownership.files.outputs import Guard, Rule
+    from bownership.models.loading import MODEL_FILE, encode_model, load_model
+    from bownership.pipeline.train import train_on
 
-    models.check_model_output(output)
+    first = load_model(start, backbone, device) if start else None
+    data = LabelledFolders.of(folders, mask, owners)
+    inputs = [*data.files(), *(first.files() if first else ())]
+    file = Guard(Rule.OURS_ONLY.unless(force), inputs).claim(output, MODEL_FILE)
+    runtime = Runtime.of(backbone, device)
     with common.progress_line(milestones=4) as progress:
-        model = training.train(
-            folders,
-            kind,
-            start=start,
-            seed=seed,
-            steps=steps,
-            complete=complete,
-            masks=mask,
-            owners=owners,
-            backbone=backbone,
-            device=device,
-            jobs=jobs,
-            progress=progress,
-        )
-    models.save_model(model, output)
+        model = train_on(data, kind, first, runtime, seed, steps, complete, jobs, progress)
+    file.write(encode_model(model))
     if not model.reads_photos:
         say("The folders have no photos, so this model looks only at masks.")
     say(f"Wrote the {model.kind} model {output}. Use it with: --model {output}")
@@ -75,6 +70,7 @@ def evaluate(
     owners: common.OwnersOption = None,
     backbone: common.BackboneOption = None,
     device: common.DeviceOption = None,
+    force: common.ForceOption = False,
     jobs: common.JobsOption = None,
 ) -> None:
     """Measure how often a model agrees with the labels."""
@@ -94,6 +90,7 @@ def evaluate(
             complete=complete,
             masks=mask,
             owners=owners,
+            force=force,
             jobs=jobs,
             progress=progress,
         )

@@ -39,6 +39,7 @@ def compare(
 def map_sources(
     folder: Annotated[Path, typer.Argument(help="A folder with a subfolder for each source.")],
     output: Annotated[Path, output_option("The folder for the page.")],
+    force: common.ForceOption = False,
     jobs: common.JobsOption = None,
 ) -> None:
     """Show how sources, such as cameras or codecs, differ."""
@@ -46,7 +47,7 @@ def map_sources(
     from bownership.reports.terminal import aligned
 
     with common.progress_line() as progress:
-        found = write_source_map(folder, output, jobs, progress)
+        found = write_source_map(folder, output, force, jobs, progress)
     say(
         aligned(separation_rows(found))
         if found

@@ -1,6 +1,8 @@
 """An image with its regions."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -13,12 +15,19 @@ from bownership.geometry.sizes import Size
 
 @dataclass(frozen=True)
 class SegmentedImage:
-    """One image, ready for a model."""
+    """A photo, if there is one, with its repaired and traced mask."""
 
     photo: Image.Image | None
     borders: Borders
     names: dict[int, str]
     source: Source
+    digest_before_repair: str | None = None  # where the repair changed the mask
+    other_files: tuple[Path, ...] = ()  # that the mask was read from, beside `source.mask`
+
+    @cached_property
+    def mask_digest(self) -> str:
+        """Of the mask as it was read, so that a better repair does not change it."""
+        return self.digest_before_repair or self.borders.regions.digest()
 
     @property
     def mask(self) -> Array:

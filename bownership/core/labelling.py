@@ -52,18 +52,28 @@ def label_sides(borders: Borders, in_front: Array, flat: Array | None = None) ->
 
 def nearest_sides(borders: Borders, labelling: Labelling, reach: float = REACH_PIXELS) -> Array:
     """(N,) the owner's side of the nearest border between each row's two regions; -1 if none."""
-    from scipy.spatial import KDTree  # slow to import, and labelling a photo does not need it
-
     if not len(borders) or not len(labelling.front):
         return np.full(len(labelling.front), -1)
     border, centres, _ = borders.crack_centres()
     ids = borders.side_ids
-    every = np.concatenate([ids, np.column_stack([labelling.front, labelling.back])])
-    low, high = np.sort(np.unique(every, return_inverse=True)[1].reshape(-1, 2), axis=1).T
-    # A third axis holds different pairs further apart than the reach.
-    level = np.unique(low * len(every) * 2 + high, return_inverse=True)[1] * (2.0 * reach)
-    tree = KDTree(np.column_stack([centres, level[border]]), balanced_tree=False)
-    queries = np.column_stack([labelling.points, level[len(ids) :]])
+    pair = number_pairs(np.concatenate([ids, np.column_stack([labelling.front, labelling.back])]))
+    crack = nearest_alike(centres, pair[border], labelling.points, pair[len(ids) :], reach)
+    found = border[crack]
+    return np.where(crack >= 0, 2 * found + (ids[found, 0] != labelling.front), -1)
+
+
+def number_pairs(ids: Array) -> Array:
+    """(N,) one number for the rows of the (N, 2) `ids` that have the same two, in either order."""
+    low, high = np.sort(np.unique(ids, return_inverse=True)[1].reshape(-1, 2), axis=1).T
+    return np.unique(low * ids.size + high, return_inverse=True)[1]
+
+
+def nearest_alike(places: Array, kinds: Array, points: Array, wanted: Array, reach: float) -> Array:
+    """For each point, the nearest of `places` whose kind it wants; -1 if none is in reach."""
+    from scipy.spatial import KDTree  # slow to import, and labelling a photo does not need it
+
+    # A third axis holds different kinds further apart than the reach.
+    tree = KDTree(np.column_stack([places, 2.0 * reach * kinds]), balanced_tree=False)
+    queries = np.column_stack([points, 2.0 * reach * wanted])
     distance, nearest = tree.query(queries, distance_upper_bound=reach)
-    found = border[np.minimum(nearest, len(border) - 1)]
-    return np.where(np.isfinite(distance), 2 * found + (ids[found, 0] != labelling.front), -1)
+    return np.where(np.isfinite(distance), nearest, -1)

@@ -7,8 +7,25 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Layers:
-    order: list[int]  # region ids, front first
-    broken: list[int]  # the borders that the order contradicts, as indices: each closed a cycle
+    """The regions of a result, from front to back.
+
+    Attributes
+    ----------
+    order : list of int
+        Region ids, front first.
+    broken : list of int
+        The borders that the order goes against, as indices. Each one closed a cycle.
+
+    Examples
+    --------
+    >>> line = np.array([[0, 0], [1, 0]])
+    >>> cycle = [((1, 2), 1, 0.9), ((2, 3), 2, 0.6), ((3, 1), 3, 0.8)]
+    >>> bownership.Ownership([bownership.Border(*each, line) for each in cycle]).layers()
+    Layers(order=[3, 1, 2], broken=[1])
+    """
+
+    order: list[int]
+    broken: list[int]
 
 
 def order_layers(

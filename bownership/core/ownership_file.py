@@ -1,148 +1,188 @@
-"""The ownership file. `annotations/ownership.schema.json` describes it."""
+"""Reads and encodes the ownership file."""
 
 import json
 import os
+from itertools import takewhile
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
+import msgspec
 import numpy as np
 
-from bownership.core.result import Border, Junction, Ownership, Source, Status
-from bownership.errors import InputError, OutputError
-from bownership.files.atomic import write_bytes
+from bownership.core.records import (
+    FURTHEST,
+    VERSION,
+    BorderRecord,
+    JunctionRecord,
+    OwnershipRecord,
+    SourceRecord,
+)
+from bownership.core.result import Border, Junction, Ownership, Source
+from bownership.errors import InputError
+from bownership.files.outputs import OutputKind
 from bownership.files.paths import relative_path
-from bownership.files.reading import read_json, reading
+from bownership.files.reading import naming, read_json, reading
+from bownership.files.seal import Holds, read_seal
 
-VERSION = 1
-SCENES = ("indoor", "outdoor")
+DEFAULT_ENDING = ".ownership.json"
 _TEXT_FIELDS = ("model", "model_digest", "mask_digest", "scene", "labelled_by")
-_FURTHEST = 1e6  # pixels; bounds the work that a damaged point can cause
-
-
-def save(result: Ownership, path: str | Path, durable: bool = False) -> None:
-    """Write an ownership file in one step. It names its photo and mask relative to itself."""
-    path = Path(path)
-    head: dict[str, Any] = {"version": VERSION, "size": result.size}
-    head |= {name: getattr(result, name) for name in _TEXT_FIELDS}
-    head |= {"source": _source_record(result.source, path.parent), "names": result.names or None}
-    lists = {"borders": [_border_record(border) for border in result.borders]}
-    if result.junctions is not None:
-        lists["junctions"] = [_without_none(vars(junction)) for junction in result.junctions]
-    encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
-    # One border to a line keeps the file readable, and its diffs small.
-    parts = [f"{encode(name)}:{encode(value)}" for name, value in _without_none(head).items()]
-    parts += [
-        f'"{name}":[\n' + ",\n".join(map(encode, rows)) + "\n]" for name, rows in lists.items()
-    ]
-    write_bytes(path, ("{\n" + ",\n".join(parts) + "\n}\n").encode(), durable)
+_ENCODER = msgspec.json.Encoder(enc_hook=lambda value: value.tolist())  # NumPy's values
 
 
 def load(path: str | Path) -> Ownership:
-    """Read an ownership file."""
+    """Read an ownership file.
+
+    Parameters
+    ----------
+    path : str or Path
+
+    Returns
+    -------
+    Ownership
+        It holds no pixels. Its `source` says where the photo and mask are.
+
+    Examples
+    --------
+    >>> labels = bownership.load("samples/annotations/coffee.json")
+    >>> labels.describe(labels.borders[0]), labels.borders[0].status
+    ('cup 5 is in front of saucer 3', 'corrected')
+    """
     path = Path(path)
     document = read_json(path)
-    with reading(path, "ownership file"):
-        if not isinstance(document, dict) or "borders" not in document:
-            raise InputError("is not an ownership file: it has no 'borders'")
-        if document["version"] != VERSION:
-            raise InputError(f"has version {document['version']}; this bownership reads {VERSION}")
-        if document.get("scene") not in (None, *SCENES):
-            raise InputError(f"has the scene {document['scene']!r}, not indoor or outdoor")
-        size, junctions = document.get("size"), document.get("junctions")
-        if size is not None and not 1 <= min(size) <= max(size) <= _FURTHEST:
-            raise InputError(f"has the impossible size {size}")
-        result = Ownership(
-            borders=[_border(index, row) for index, row in enumerate(document["borders"])],
-            size=size and (int(size[0]), int(size[1])),
-            names={int(region): str(name) for region, name in document.get("names", {}).items()},
-            junctions=junctions and [_junction(row) for row in junctions],
-            source=_source(document.get("source", {}), path.parent),
+    with naming(path):
+        record = _checked(document)
+        return Ownership(
+            borders=[_border(index, row) for index, row in enumerate(record.borders)],
+            unmatched=[_border(index, row) for index, row in enumerate(record.unmatched or [])],
+            size=record.size,
+            names=record.names or {},
+            junctions=None if record.junctions is None else list(map(_junction, record.junctions)),
+            source=_source(record.source or SourceRecord(), path.parent),
+            **{name: getattr(record, name) for name in _TEXT_FIELDS},
         )
-        for name in _TEXT_FIELDS:
-            setattr(result, name, None if document.get(name) is None else str(document[name]))
-        return result
 
 
-def earlier_result(path: Path) -> dict[str, Any] | None:
-    """The prediction that `path` holds, if any. Refuses a file that must not be replaced."""
-    try:
-        document = read_json(path) if path.is_file() else None
-    except InputError:
-        return None
-    keys = set(document) if isinstance(document, dict) else set()
-    if isinstance(document, list) or {"shapes", "annotations"} & keys:
-        raise OutputError(f"{path}: holds another tool's annotations; choose another output")
-    if document is None or "borders" not in keys:
-        return None
-    rows = document["borders"] if isinstance(document["borders"], list) else []
-    if document.get("scene") or any(
-        isinstance(r, dict) and r.get("status") != "predicted" for r in rows
-    ):
-        raise OutputError(f"{path}: holds a person's labels; choose another output")
-    return dict(document)
-
-
-def _without_none(record: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in record.items() if value is not None}
-
-
-def _border_record(border: Border) -> dict[str, Any]:
-    record = {
-        name: getattr(border, name)
-        for name in ("regions", "owner", "probability", "occlusion", "status", "cues")
-    }
-    return _without_none(record | {"points": border.points.tolist()})
-
-
-def _border(index: int, row: dict[str, Any]) -> Border:
-    first, second = row["regions"]
-    points = np.array(row["points"])
-    # A file that says nothing of status was written as labels, and `label` always says.
-    status = row.get("status", "corrected" if row["owner"] is not None else "no-occlusion")
-    owner = first if row["owner"] is None and status == "no-occlusion" else row["owner"]
-    probability, occlusion = float(row.get("probability", 1)), row.get("occlusion")
-    faults = {
-        "needs two different whole numbers as regions": first == second
-        or any(region != int(region) or abs(region) >= 2**63 for region in (first, second)),
-        f"has the owner {owner}, which is not one of its regions": owner not in (first, second),
-        f"has the unknown status {status!r}": status not in get_args(Status),
-        "has a probability outside 0 to 1": not (
-            0 <= probability <= 1 and 0 <= (occlusion or 0) <= 1
-        ),
-        "needs two or more [x, y] points": points.ndim != 2
-        or points.shape[1] != 2
-        or len(points) < 2
-        or not (np.abs(points) <= _FURTHEST).all(),
-    }
-    for fault, found in faults.items():
-        if found:
-            raise InputError(f"border {index} {fault}")
-    cues = row.get("cues") and {str(name): float(value) for name, value in row["cues"].items()}
-    return Border(
-        (int(first), int(second)), int(owner), probability, points, occlusion, status, cues
+def encode(result: Ownership, folder: Path) -> bytes:
+    """For a file in `folder`, from which it gives the way to its photo and mask."""
+    head = OwnershipRecord(
+        version=1,
+        size=result.size,
+        source=_source_record(result.source, folder),
+        names=result.names or None,
+        borders=[],
+        **{name: getattr(result, name) for name in _TEXT_FIELDS},
     )
+    fields = msgspec.to_builtins(head, enc_hook=_ENCODER.enc_hook)
+    lists: dict[str, list[Any]] = {"borders": list(map(_border_record, result.borders))}
+    if result.unmatched:
+        lists["unmatched"] = list(map(_border_record, result.unmatched))
+    if result.junctions is not None:
+        lists["junctions"] = [JunctionRecord(**vars(junction)) for junction in result.junctions]
+    # Python's encoder can escape a file name that is not valid Unicode.
+    parts = [
+        f'"{name}":{json.dumps(value, separators=(",", ":"))}'.encode()
+        for name, value in fields.items()
+        if name not in lists
+    ]
+    # One border to a line keeps the file readable, and its diffs small.
+    parts += [
+        b'"%s":[\n%s\n]' % (name.encode(), b",\n".join(map(_ENCODER.encode, rows)))
+        for name, rows in lists.items()
+    ]
+    return b"{\n" + b",\n".join(parts) + b"\n}\n"
 
 
-def _junction(row: dict[str, Any]) -> Junction:
-    if row["kind"] not in ("T", "L", "other"):
-        raise InputError(f"has a junction of the unknown kind {row['kind']!r}")
-    x, y = row["point"]
-    return Junction(row["kind"], (float(x), float(y)), row.get("front"))
+def _checked(document: Any) -> OwnershipRecord:
+    if not isinstance(document, dict) or "borders" not in document:
+        raise InputError("is not an ownership file: it has no 'borders'")
+    if document.get("version", VERSION) != VERSION:
+        raise InputError(f"has version {document['version']}; this bownership reads {VERSION}")
+    try:
+        return msgspec.convert(document, OwnershipRecord, strict=False, str_keys=True)
+    except msgspec.ValidationError as error:
+        raise InputError(f"is not a valid ownership file: {error}") from error
 
 
-def _source_record(source: Source, folder: Path) -> dict[str, Any] | None:
+def _border_record(border: Border) -> BorderRecord:
+    return BorderRecord(**vars(border) | {"points": border.points.tolist()})
+
+
+def _border(index: int, row: BorderRecord) -> Border:
+    # A file that says nothing of status was written as labels, and `label` always says.
+    status = row.status or ("no-occlusion" if row.owner is None else "corrected")
+    owner = row.regions[0] if row.owner is None and status == "no-occlusion" else row.owner
+    points = np.array(row.points)
+    if row.regions[0] == row.regions[1]:
+        raise InputError(f"border {index} needs two different regions")
+    if owner is None or owner not in row.regions:
+        raise InputError(f"border {index} has the owner {owner}, which is not one of its regions")
+    if not (np.abs(points) <= FURTHEST).all():
+        raise InputError(f"border {index} has a point far outside any image")
+    probability = 1.0 if row.probability is None else row.probability
+    return Border(row.regions, owner, probability, points, row.occlusion, status, row.cues)
+
+
+def _junction(row: JunctionRecord) -> Junction:
+    return Junction(row.kind, row.point, row.front)
+
+
+def _source_record(source: Source, folder: Path) -> SourceRecord | None:
     if source == Source():
         return None
-    files = {"photo": source.photo, "mask": source.mask}
-    return _without_none(
-        vars(source) | {name: path and relative_path(path, folder) for name, path in files.items()}
-    )
-
-
-def _source(record: dict[str, Any], folder: Path) -> Source:
     photo, mask = (
-        Path(os.path.normpath(folder.resolve() / record[name])) if record.get(name) else None
-        for name in ("photo", "mask")
+        relative_path(path, folder) if path else None for path in (source.photo, source.mask)
     )
-    annotator = int(record.get("annotator", 1))
-    return Source(photo, mask, annotator, record.get("image_id"), record.get("stamp"))
+    return SourceRecord(photo, mask, source.annotator, source.image_id, source.stamp)
+
+
+def _source(record: SourceRecord, folder: Path) -> Source:
+    photo, mask = (
+        Path(os.path.normpath(folder.resolve() / place)) if place else None
+        for place in (record.photo, record.mask)
+    )
+    return Source(photo, mask, record.annotator or 1, record.image_id, record.stamp)
+
+
+def has_stamp(path: Path, stamp: str) -> bool:
+    """For a file that is as `encode` made it. This spares parsing its borders."""
+    with reading(path, "ownership file"), path.open("rb") as file:
+        head = takewhile(lambda line: not line.startswith(b'"borders"'), file)
+        return any(f'"stamp":"{stamp}"'.encode() in line for line in head)
+
+
+def is_as_written(path: Path) -> bool:
+    """Whether bownership wrote the file, and nobody has edited it.
+
+    A file from 0.1.0 has no seal, so all that can be asked of it is to have only our fields.
+    """
+    if read_seal(path):
+        return True
+    try:
+        document = read_json(path)
+        record = _checked(document)
+    except InputError:
+        return False
+    same = json.loads(json.dumps(msgspec.to_builtins(record))) == document
+    return same and record.mask_digest is not None and record.written_by is None
+
+
+def _is_unsealed_prediction(path: Path) -> bool:
+    if read_seal(path) or not is_as_written(path):
+        return False
+    result = load(path)
+    return not (result.has_confirmed or result.labelled_by)
+
+
+PREDICTION = OutputKind("ownership file", (".json",), recognises=_is_unsealed_prediction)
+ANNOTATION = OutputKind("annotation", (".json",), final=True)
+
+
+def holds(result: Ownership) -> Holds:
+    if not (result.has_confirmed or result.labelled_by):
+        return "predictions"
+    return "both" if any(b.status == "predicted" for b in result.borders) else "labels"
+
+
+def kind_of(result: Ownership) -> tuple[OutputKind, Holds]:
+    whose = holds(result)
+    return PREDICTION if whose == "predictions" else ANNOTATION, whose

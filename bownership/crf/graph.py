@@ -13,11 +13,26 @@ _IMPOSSIBLE = -1e9
 
 @dataclass(frozen=True)
 class Potentials:
-    """Scores for N nodes with K labels each. A labelling's probability grows as exp(its score)."""
+    """Scores for N nodes with K labels each. A labelling's probability grows as exp(its score).
 
-    unary: Array  # (N, K)
-    edges: Array  # (E, 2) two different nodes each
-    pairwise: Array  # (E, K, K) by the first node's label, then the second's
+    Parameters
+    ----------
+    unary : (N, K) array
+    edges : (E, 2) array of int
+        Two different nodes each.
+    pairwise : (E, K, K) array
+        By the first node's label, then the second's.
+
+    Examples
+    --------
+    >>> agree = Potentials(np.array([[0.0, 1], [0, 0]]), np.array([[0, 1]]), 2 * np.eye(2)[None])
+    >>> agree.score(np.array([[1, 1], [1, 0]])).tolist()
+    [3.0, 1.0]
+    """
+
+    unary: Array
+    edges: Array
+    pairwise: Array
 
     def score(self, labels: Array) -> Array:
         """The score of each (..., N) labelling."""
@@ -39,18 +54,44 @@ class Graph:
     """Features for each label of each node, and for each two labels of each edge.
 
     Giving every label its own features lets the caller tie weights, as a symmetric edge needs.
+
+    Parameters
+    ----------
+    unary : (N, K, F) array
+    edges : (E, 2) array of int
+    pairwise : (E, K, K, G) array
+
+    Examples
+    --------
+    >>> Graph(np.ones((2, 2, 3)), np.array([[0, 1]]), np.ones((1, 2, 2, 1))).weight_count
+    4
     """
 
-    unary: Array  # (N, K, F)
-    edges: Array  # (E, 2)
-    pairwise: Array  # (E, K, K, G)
+    unary: Array
+    edges: Array
+    pairwise: Array
 
     @property
     def weight_count(self) -> int:
         return int(self.unary.shape[-1] + self.pairwise.shape[-1])
 
     def potentials(self, weights: Array) -> Potentials:
-        """Score the graph with (F + G,) weights."""
+        """Score the graph.
+
+        Parameters
+        ----------
+        weights : (F + G,) array
+
+        Returns
+        -------
+        Potentials
+
+        Examples
+        --------
+        >>> graph = Graph(np.ones((2, 2, 1)), np.array([[0, 1]]), np.eye(2).reshape(1, 2, 2, 1))
+        >>> graph.potentials(np.array([0.5, 2])).pairwise.tolist()
+        [[[2.0, 0.0], [0.0, 2.0]]]
+        """
         unary, pairwise = np.split(weights, [self.unary.shape[-1]])
         return Potentials(
             np.tensordot(self.unary, unary, 1), self.edges, np.tensordot(self.pairwise, pairwise, 1)

@@ -11,7 +11,24 @@ _TIE_BREAK = 1e-7
 
 
 def marginals(potentials: Potentials, pinned: Array | None = None) -> Array:
-    """(N, K) the probability of each label at each node, given the (N,) `pinned` labels."""
+    """Find the probability of each label at each node.
+
+    Parameters
+    ----------
+    potentials : Potentials
+    pinned : (N,) array of int, optional
+        The label that each node must have, or FREE.
+
+    Returns
+    -------
+    (N, K) array
+
+    Examples
+    --------
+    >>> agree = Potentials(np.array([[0.0, 1], [0, 0]]), np.array([[0, 1]]), 2 * np.eye(2)[None])
+    >>> marginals(agree, pinned=np.array([0, crf.FREE])).round(2).tolist()
+    [[1.0, 0.0], [0.88, 0.12]]
+    """
     potentials = potentials.pin(pinned)
     labellings = _every_labelling(potentials)
     if labellings is None:
@@ -23,7 +40,24 @@ def marginals(potentials: Potentials, pinned: Array | None = None) -> Array:
 
 
 def best_labelling(potentials: Potentials, pinned: Array | None = None) -> Array:
-    """(N,) the labels with the highest score, among those that keep the `pinned` ones."""
+    """Find the labels with the highest score.
+
+    Parameters
+    ----------
+    potentials : Potentials
+    pinned : (N,) array of int, optional
+        The label that each node must have, or FREE.
+
+    Returns
+    -------
+    (N,) array of int
+
+    Examples
+    --------
+    >>> agree = Potentials(np.array([[0.0, 1], [0, 0]]), np.array([[0, 1]]), 2 * np.eye(2)[None])
+    >>> best_labelling(agree).tolist()
+    [1, 1]
+    """
     potentials = potentials.pin(pinned)
     labellings = _every_labelling(potentials)
     if labellings is not None:

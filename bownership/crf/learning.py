@@ -17,9 +17,27 @@ def learn(
     penalty: float = 1.0,
     prior: Array | None = None,
 ) -> Array:
-    """Return (F + G,) weights. Each of `labels` is (N,), with FREE at nodes that have none.
+    """Find the weights under which the known labels are most likely.
 
-    `penalty` is the precision of a Gaussian prior on each weight, around `prior` or zero.
+    Parameters
+    ----------
+    graphs : list of Graph
+    labels : list of (N,) arrays of int
+        One for each graph, with FREE at nodes that have no label.
+    penalty : float
+        The precision of a Gaussian prior on each weight.
+    prior : (F + G,) array, optional
+        That prior's mean. The default is zero.
+
+    Returns
+    -------
+    (F + G,) array
+
+    Examples
+    --------
+    >>> graph = Graph(np.zeros((2, 2, 1)), np.array([[0, 1]]), np.eye(2).reshape(1, 2, 2, 1))
+    >>> learn([graph, graph], [np.array([0, 0]), np.array([1, 1])]).round(1).tolist()
+    [0.0, 0.7]
     """
     from scipy.optimize import minimize  # slow to import, and inference does not need it
 

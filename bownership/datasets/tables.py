@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path, PureWindowsPath
 
 from bownership.core.labelling import NO_OCCLUSION, OWNER_COLUMNS
-from bownership.core.ownership_file import SCENES
-from bownership.errors import InputError
+from bownership.core.result import SCENES
+from bownership.errors import InputError, warn_unused
 from bownership.files.csv_tables import read_rows
 from bownership.files.images import IMAGE_SUFFIXES
 from bownership.files.paths import name_key
 from bownership.files.reading import reading
+
+NOT_LABELS = "predicted owners are not labels until they are accepted or corrected"
 
 
 @dataclass(frozen=True)
@@ -23,15 +25,21 @@ class OwnerRow:
 
 
 def read_owners(path: Path, images: Iterable[str]) -> dict[str, list[OwnerRow]]:
-    """The rows for each image. A blank owner leaves its pair unlabelled."""
+    """The rows for each image that are labels: those with an owner that is not just predicted."""
     found: dict[str, list[OwnerRow]] = {}
-    names = ImageNames(images)
+    names, predicted = ImageNames(images), 0
     with reading(path, "table of owners"):
         for number, row in read_rows(path, OWNER_COLUMNS):
+            status = re.sub(r"[\s_]+", "-", row.get("status", "").lower())
+            if status == "predicted":
+                predicted += 1
+                continue
             name = names.find(row["image"])
             if name is None:
                 raise InputError(f"line {number}: the folder has no image named {row['image']!r}")
             first, second = (_region(row[column], number) for column in OWNER_COLUMNS[1:3])
+            if status == "no-occlusion":
+                row["owner"] = NO_OCCLUSION
             if not row["owner"]:
                 continue
             owner = None if row["owner"].lower() == NO_OCCLUSION else _region(row["owner"], number)
@@ -41,6 +49,11 @@ def read_owners(path: Path, images: Iterable[str]) -> dict[str, list[OwnerRow]]:
             point = (float(x), float(y)) if x and y else None
             place = f"{path}: line {number}"
             found.setdefault(name, []).append(OwnerRow(place, (first, second), owner, point))
+    if predicted and found:
+        warn_unused(
+            f"{path}: {predicted:,} of its rows are not used, since their status is predicted; "
+            "change it to accepted or corrected where you have checked the owner"
+        )
     return found
 
 

@@ -1,19 +1,20 @@
 """CVAT for images 1.1, with the layer order as `z_order`."""
 
-from collections.abc import Mapping, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 
+from bownership.exports.format import Export
+from bownership.exports.subject import Subject
 from bownership.files.markup import xml_text
-from bownership.geometry.regions import Regions
+from bownership.files.outputs import OutputKind
 from bownership.masks.cvat import ID_ATTRIBUTE
 
 
-def encode(
-    regions: Regions, front_first: Sequence[int], names: Mapping[int, str], photo: str
-) -> bytes:
+def _encode(subject: Subject, ending: str) -> bytes:
     """A document with a mask for each region. CVAT draws a higher `z_order` in front."""
+    regions, front_first = subject.regions_front_first()
+    names, photo = subject.result.names, subject.photo_name.name
     labels = {region: xml_text(names.get(region, "region")) for region in front_first}
     root = Element("annotations")
     SubElement(root, "version").text = "1.1"
@@ -44,3 +45,6 @@ def encode(
         SubElement(shape, "attribute", name=ID_ATTRIBUTE).text = str(region)
     indent(root)
     return bytes(tostring(root, "utf-8", xml_declaration=True))
+
+
+CVAT = Export(OutputKind("CVAT file", (".xml",)), _encode, is_layered=True)

@@ -1,13 +1,17 @@
 """The edge and angle maps that DOC and DOOBNet train on."""
 
-from pathlib import Path
+import io
+from dataclasses import replace
+from typing import IO
 
 import numpy as np
 
 from bownership.arrays import Array
-from bownership.errors import OutputError
-from bownership.files.atomic import writing
-from bownership.geometry.borders import Borders
+from bownership.core.matching import match_borders
+from bownership.exports.format import Export
+from bownership.exports.subject import Subject
+from bownership.files.outputs import OutputKind
+from bownership.geometry.borders import Borders, trace_borders
 from bownership.geometry.outlines import find_outlines
 
 _TANGENT_UNITS = 4
@@ -33,18 +37,36 @@ def orientation_maps(borders: Borders, in_front: Array) -> Array:
     return maps
 
 
-def write_orientation(path: Path, maps: Array) -> None:
-    if path.suffix.lower() not in (".h5", ".hdf5", ".mat", ".npz"):
-        raise OutputError(f"{path}: name orientation maps with the ending .h5, .mat or .npz")
-    with writing(path) as file:
-        if path.suffix.lower() == ".npz":
-            np.savez_compressed(file, edge=maps[0], orientation=maps[1])
-        elif path.suffix.lower() == ".mat":
-            from scipy.io import savemat
+def _encode(subject: Subject, ending: str) -> bytes:
+    borders, in_front = subject.image.borders, subject.in_front
+    if subject.full_size_mask is not subject.image.mask:
+        borders = trace_borders(subject.full_size_mask)
+        # The ids are the same, and the digest is of the small mask.
+        unchecked = replace(subject.result, mask_digest=None)
+        in_front = match_borders(unchecked, replace(subject.image, borders=borders)).in_front()
+    packed = io.BytesIO()  # h5py crashes if a write to disk fails
+    _WRITERS[ending](packed, orientation_maps(borders, in_front))
+    return packed.getvalue()
 
-            savemat(file, {"edge": maps[0], "orientation": maps[1]}, do_compression=True)
-        else:
-            import h5py
 
-            with h5py.File(file, "w") as store:
-                store.create_dataset("label", data=maps[None], compression="gzip")
+def _write_hdf5(file: IO[bytes], maps: Array) -> None:
+    import h5py
+
+    with h5py.File(file, "w") as store:
+        store.create_dataset("label", data=maps[None], compression="gzip")
+
+
+def _write_mat(file: IO[bytes], maps: Array) -> None:
+    from scipy.io import savemat
+
+    savemat(file, {"edge": maps[0], "orientation": maps[1]}, do_compression=True)
+
+
+def _write_npz(file: IO[bytes], maps: Array) -> None:
+    np.savez_compressed(file, edge=maps[0], orientation=maps[1])
+
+
+_WRITERS = {".h5": _write_hdf5, ".hdf5": _write_hdf5, ".mat": _write_mat, ".npz": _write_npz}
+ORIENTATION = Export(
+    OutputKind("orientation map", tuple(_WRITERS), needs_ending=True), _encode, can_be_truth=True
+)

@@ -2,8 +2,10 @@
 
 from bownership import drawing
 from bownership.arrays import Array
-from bownership.core.result import Ownership
+from bownership.exports.format import Export
+from bownership.exports.subject import Subject
 from bownership.files.markup import data_address, escape
+from bownership.files.outputs import OutputKind
 
 
 def path_data(points: Array) -> str:
@@ -14,8 +16,11 @@ def teeth_data(figure: drawing.Figure) -> str:
     return "".join(path_data(tooth) + "Z" for tooth in figure.teeth)
 
 
-def encode(result: Ownership) -> bytes:
-    background = result.background()
+def _encode(subject: Subject, ending: str) -> bytes:
+    result = subject.result
+    has_mask = any(m is not None for m in (subject.given_mask, result.traced, result.source.mask))
+    from_mask = has_mask and not subject.has_photo
+    background = drawing.shade_regions(subject.full_size_mask) if from_mask else subject.photo
     width, height = result.size or background.size
     band = drawing.band_width((width, height), len(result.borders))
     parts = [
@@ -40,3 +45,6 @@ def encode(result: Ownership) -> bytes:
         )
         parts.append("</g>")
     return "\n".join([*parts, "</g></svg>\n"]).encode()
+
+
+SVG = Export(OutputKind("SVG overlay", (".svg",)), _encode)

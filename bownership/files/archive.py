@@ -1,6 +1,8 @@
-"""Models and indexes on disk: a NumPy archive of arrays and JSON settings, and never any code."""
+"""Models on disk: a NumPy archive of arrays and JSON settings, and never any code."""
 
+import io
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile
@@ -10,20 +12,33 @@ from numpy.lib.format import read_array
 
 from bownership.arrays import Array
 from bownership.errors import InputError
-from bownership.files.atomic import writing
+from bownership.files.outputs import OutputKind
+from bownership.files.reading import reading
 from bownership.limits import check_limit
 
 SHIPPED = Path(__file__).parents[1] / "weights"
+MOST_BYTES = 500_000_000
 _SETTINGS = "settings.json"
 
 
-def write_archive(
-    path: Path, what: str, version: int, settings: dict[str, Any], arrays: dict[str, Array]
-) -> None:
+def archive_kind(what: str, version: int) -> OutputKind:
+    """An archive says what it is, and nobody edits one, so it needs no seal."""
+    return OutputKind(what, (".npz",), sealed=False, recognises=partial(_is_archive, what, version))
+
+
+def _is_archive(what: str, version: int, path: Path) -> bool:
+    with reading(path, what):
+        return bool(read_archive(path, what, version, MOST_BYTES))
+
+
+def encode_archive(
+    what: str, version: int, settings: dict[str, Any], arrays: dict[str, Array]
+) -> bytes:
     head = json.dumps({"format": f"bownership {what}", "version": version} | settings)
-    with writing(path) as file:
-        content: dict[str, Any] = {_SETTINGS: np.frombuffer(head.encode(), np.uint8), **arrays}
-        np.savez(file, **content)
+    content: dict[str, Any] = {_SETTINGS: np.frombuffer(head.encode(), np.uint8), **arrays}
+    packed = io.BytesIO()
+    np.savez(packed, **content)
+    return packed.getvalue()
 
 
 def read_archive(

@@ -1,5 +1,6 @@
 """Photos in any mode, and image files in general."""
 
+import io
 import warnings
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,15 +9,15 @@ import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from bownership.arrays import Array
-from bownership.errors import InputError, LimitError, OutputError
-from bownership.files.atomic import writing
-from bownership.files.reading import reading
+from bownership.errors import InputError, LimitError
+from bownership.files.reading import naming, reading
 from bownership.limits import MAX_PIXELS, check_limit
 
 IMAGE_SUFFIXES = frozenset(
     {".avif", ".bmp", ".gif", ".jpeg", ".jpg", ".pgm", ".png", ".ppm", ".tif", ".tiff", ".webp"}
 )
 _WRITTEN = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".tif": "TIFF", ".webp": "WEBP"}
+PICTURE_ENDINGS = tuple(_WRITTEN)
 PhotoInput = str | Path | Image.Image | Array
 
 
@@ -50,7 +51,7 @@ def open_image(path: Path, enough: int | None = None) -> tuple[Image.Image, int]
 def read_photo(source: PhotoInput, enough: int | None = None) -> Photo:
     if isinstance(source, str | Path):
         image, orientation = open_image(Path(source), enough)
-        with reading(Path(source), "photo"):
+        with naming(Path(source)):
             return Photo(_to_rgb(image), orientation, Path(source))
     if not isinstance(source, Image.Image):
         return Photo(_to_rgb(_from_array(np.asarray(source))))
@@ -61,15 +62,11 @@ def read_photo(source: PhotoInput, enough: int | None = None) -> Photo:
     )
 
 
-def check_picture_name(path: Path) -> None:
-    if path.suffix.lower() not in _WRITTEN:
-        raise OutputError(f"{path}: name the picture with one of the endings {' '.join(_WRITTEN)}")
-
-
-def write_image(path: Path, image: Image.Image) -> None:
-    check_picture_name(path)
-    with writing(path) as file:
-        image.save(file, _WRITTEN[path.suffix.lower()], quality=90, compress_level=3)
+def encode_image(image: Image.Image, ending: str) -> bytes:
+    """In the format of one of PICTURE_ENDINGS."""
+    packed = io.BytesIO()
+    image.save(packed, _WRITTEN[ending], quality=90, compress_level=3)
+    return packed.getvalue()
 
 
 def _to_rgb(image: Image.Image) -> Image.Image:
@@ -77,7 +74,12 @@ def _to_rgb(image: Image.Image) -> Image.Image:
         image = _from_array(np.asarray(image))
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return image if image.mode == "RGB" else image.convert("RGB")
+    try:
+        return image if image.mode == "RGB" else image.convert("RGB")
+    except ValueError as error:
+        raise InputError(
+            f"has the colour mode {image.mode}, which cannot be shown as RGB"
+        ) from error
 
 
 def _from_array(pixels: Array) -> Image.Image:

@@ -10,7 +10,8 @@ from tokenize import TokenError
 from typing import Any
 from zipfile import BadZipFile
 
-from bownership.errors import BownershipError, InputError
+from bownership.errors import BownershipError, InputError, LimitError, OutputError
+from bownership.limits import OUT_OF_MEMORY, is_out_of_memory
 
 # What libraries, and our own parsers, raise on a file that does not hold what it should.
 _DAMAGE = (
@@ -19,7 +20,6 @@ _DAMAGE = (
     BadZipFile,
     EOFError,
     LookupError,
-    MemoryError,  # from a size that the file only claims to have
     RuntimeError,
     SyntaxError,
     TypeError,
@@ -31,25 +31,43 @@ _DAMAGE = (
 
 
 @contextmanager
-def reading(path: Path, what: str, kind: type[BownershipError] = InputError) -> Iterator[None]:
-    """Turn any failure to read `path` as `what` into an error that names the file and cause."""
+def naming(path: Path, kind: type[BownershipError] | None = None) -> Iterator[None]:
+    """Put `path` before our own errors. For work on a file that has already been decoded."""
     try:
-        if path.stat().st_size == 0 and path.is_file():
-            raise kind("the file is empty")
         yield
     except BownershipError as error:
-        if getattr(error, "names_file", False):
+        if error.names_file or isinstance(error, OutputError):  # that names its own file
             raise
-        raise _named(type(error) if kind is InputError else kind, path, str(error)) from error
-    except FileNotFoundError as error:
-        raise _named(kind, error.filename or path, "no such file or folder") from error
-    except UnicodeDecodeError as error:
-        raise _named(kind, path, f"is not UTF-8 text; save the {what} as UTF-8") from error
-    except KeyError as error:
-        raise _named(kind, path, f"is not a valid {what}: {error} is missing") from error
-    except (OSError, *_DAMAGE) as error:
-        cause = getattr(error, "strerror", None) or f"is damaged, cut off or no {what} ({error})"
-        raise _named(kind, path, cause) from error
+        raise _named(kind or type(error), path, str(error)) from error
+    except Exception as error:
+        if is_out_of_memory(error):
+            raise _named(LimitError, path, OUT_OF_MEMORY) from error
+        raise
+
+
+@contextmanager
+def reading(path: Path, what: str, kind: type[BownershipError] | None = None) -> Iterator[None]:
+    """Turn any failure to decode `path` as `what` into an error that names the file and cause.
+
+    It blames the file for whatever goes wrong, so the block must do nothing but decode.
+    """
+    with naming(path, kind):
+        try:
+            if path.stat().st_size == 0 and path.is_file():
+                raise InputError("the file is empty")
+            yield
+        except FileNotFoundError as error:
+            missing = error.filename or path
+            raise _named(kind or InputError, missing, "no such file or folder") from error
+        except UnicodeDecodeError as error:
+            raise InputError(f"is not UTF-8 text; save the {what} as UTF-8") from error
+        except KeyError as error:
+            raise InputError(f"is not a valid {what}: {error} is missing") from error
+        except (OSError, *_DAMAGE) as error:
+            if is_out_of_memory(error):
+                raise
+            cause = getattr(error, "strerror", None)
+            raise InputError(cause or f"is damaged, cut off or no {what} ({error})") from error
 
 
 def _named(kind: type[BownershipError], path: Path | str, cause: str) -> BownershipError:

@@ -54,6 +54,9 @@ def close_gaps(mask: Array, void: int, units: float) -> Array:
 
 def _is_band(mask: Array, band: int) -> bool:
     """A band keeps the other regions apart. A thin object with the same id does not."""
+    limits = np.iinfo(mask.dtype)
+    if not limits.min <= band <= limits.max:
+        return False
     inside = mask == band
     if not inside.any():
         return False

@@ -8,6 +8,8 @@ import numpy as np
 from bownership.arrays import Array
 from bownership.limits import MAX_REGIONS, check_limit
 
+_LARGEST_ID = 2**63 - 2
+
 
 @dataclass(frozen=True)
 class Cutout:
@@ -39,6 +41,7 @@ def flatten(objects: Iterable[list[Cutout]], shape: tuple[int, int]) -> tuple[Ar
             under = window[inside]
             wins = (ranks[0, under] < z) | ((ranks[0, under] == z) & (ranks[1, under] <= -area))
             window[inside] = np.where(wins, len(ids), under)
+        check_limit(abs(cutouts[0].id), _LARGEST_ID, "as an id")
         ids.append(cutouts[0].id)
     ids[0] = 0 if 0 not in ids[1:] else min(ids) - 1
     kind = np.result_type(np.min_scalar_type(min(ids)), np.min_scalar_type(max(ids)))

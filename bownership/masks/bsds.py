@@ -1,5 +1,6 @@
 """Berkeley's segmentations: `.seg` text files, and MATLAB files of any version."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,8 +9,8 @@ import numpy as np
 from bownership.arrays import Array
 from bownership.errors import InputError
 from bownership.limits import MAX_PIXELS, check_limit
-from bownership.masks.label_image import from_array
-from bownership.masks.region_map import RegionMap, checked_size
+from bownership.masks.format import Entry, MaskFormat, checked_size
+from bownership.masks.region_map import RegionMap
 
 _HDF5_MARK = b"MATLAB 7.3"
 _MOST_MAT_VALUES = 2 * MAX_PIXELS
@@ -31,11 +32,11 @@ def read_seg(path: Path) -> RegionMap:
     return RegionMap(np.repeat(segment.astype(np.int32), np.diff(edges)).reshape(height, width))
 
 
-def read_mat(path: Path, annotator: int) -> RegionMap:
+def _read_mat(path: Path, annotator: int) -> Array:
     segmentations = mat_segmentations(path)
     if not 1 <= annotator <= len(segmentations):
         raise InputError(f"has {len(segmentations)} annotators, so there is no number {annotator}")
-    return from_array(segmentations[annotator - 1])
+    return segmentations[annotator - 1]
 
 
 def mat_segmentations(path: Path) -> list[Array]:
@@ -80,3 +81,11 @@ def _read_hdf5(path: Path) -> tuple[list[Array], dict[str, Array]]:
 def _is_matrix(value: Any) -> bool:
     shape = getattr(value, "shape", ())
     return len(shape) >= 2 and min(shape) > 1 and value.dtype.kind in "biuf"
+
+
+SEG = MaskFormat(
+    "BSDS", (".seg",), lambda file: Entry(partial(read_seg, file.path)), beside_photo={".seg": b""}
+)
+MAT = MaskFormat(
+    "MATLAB", (".mat",), lambda file: Entry(partial(_read_mat, file.path, file.annotator))
+)

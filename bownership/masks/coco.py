@@ -13,12 +13,14 @@ from bownership.geometry.blends import pack
 from bownership.geometry.overlaps import Cutout
 from bownership.geometry.sizes import Size
 from bownership.masks import shapes
-from bownership.masks.region_map import Entry, RegionMap, checked_size, from_objects, named_map
+from bownership.masks.format import Entry, MaskFile, MaskFormat, Objects, checked_size
+from bownership.masks.region_map import RegionMap, named_map
 
 Record = dict[str, Any]
 
 
-def entries(document: Record, path: Path) -> list[Entry]:
+def _entries(file: MaskFile) -> list[Entry]:
+    document, path = file.json, file.path
     categories = {item["id"]: item.get("name") for item in document.get("categories", [])}
     by_image = defaultdict(list)
     for annotation in document["annotations"]:
@@ -32,10 +34,10 @@ def entries(document: Record, path: Path) -> list[Entry]:
             png = path.with_suffix("") / PureWindowsPath(annotations[0]["file_name"]).name
             png = png if png.parent.is_dir() else path.with_name(png.name)
             names = _names(annotations[0]["segments_info"], categories)
-            found.append(Entry(name, partial(_panoptic, png, names), (png,), image.get("id")))
+            found.append(Entry(partial(_panoptic, png, names), name, (png,), image.get("id")))
         else:
             read = partial(_instances, image, annotations, _names(annotations, categories))
-            found.append(Entry(name, read, image_id=image.get("id")))
+            found.append(Entry(read, name, image_id=image.get("id")))
     return found
 
 
@@ -49,14 +51,14 @@ def _panoptic(png: Path, names: dict[int, str]) -> RegionMap:
     return named_map(ids, names, unlabelled=0)
 
 
-def _instances(image: Record, annotations: list[Record], names: dict[int, str]) -> RegionMap:
+def _instances(image: Record, annotations: list[Record], names: dict[int, str]) -> Objects:
     size = checked_size(image["width"], image["height"])
     outlined = [annotation for annotation in annotations if annotation.get("segmentation")]
     if annotations and not outlined:
         raise InputError(f"has only boxes for {image['file_name']}, and borders need outlines")
     if len({annotation["id"] for annotation in outlined}) < len(outlined):
         raise InputError(f"gives two objects of {image['file_name']} the same id")
-    return from_objects((_cutouts(annotation, size) for annotation in outlined), size, names)
+    return Objects((_cutouts(annotation, size) for annotation in outlined), size, names)
 
 
 def _cutouts(annotation: Record, size: Size) -> list[Cutout]:
@@ -66,3 +68,6 @@ def _cutouts(annotation: Record, size: Size) -> list[Cutout]:
         return shapes.cropped(region, shapes.run_length_mask(outline), size, z)
     parts = outline if isinstance(outline[0], list) else [outline]
     return [cutout for part in parts for cutout in shapes.polygon(region, part, size, z)]
+
+
+COCO = MaskFormat("COCO", (".json",), _entries, lambda file: "annotations" in file.json)

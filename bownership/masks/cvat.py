@@ -3,28 +3,32 @@
 import re
 from functools import partial
 from itertools import count
-from pathlib import Path
-from xml.etree.ElementTree import Element, parse
+from typing import TYPE_CHECKING
 
 from bownership.errors import InputError
 from bownership.geometry.overlaps import Cutout
 from bownership.geometry.sizes import Size
 from bownership.masks import shapes
-from bownership.masks.region_map import Entry, RegionMap, checked_size, from_objects
+from bownership.masks.format import Entry, MaskFile, MaskFormat, Objects, checked_size
+
+if TYPE_CHECKING:
+    from xml.etree.ElementTree import Element
 
 ID_ATTRIBUTE = "region_id"  # CVAT's shapes have no id of their own
 _OUTLINES = ("polygon", "mask", "ellipse")
 
 
-def entries(path: Path) -> list[Entry]:
-    root = parse(path).getroot()
+def _entries(file: MaskFile) -> list[Entry]:
+    from xml.etree.ElementTree import parse  # slow to import, and most masks are not XML
+
+    root = parse(file.path).getroot()
     images = root.findall("image")
     if not images:
         raise InputError("has no <image>; export it from CVAT as 'CVAT for images'")
-    return [Entry(image.attrib["name"], partial(_read_image, image)) for image in images]
+    return [Entry(partial(_read_image, image), image.attrib["name"]) for image in images]
 
 
-def _read_image(image: Element) -> RegionMap:
+def _read_image(image: "Element") -> Objects:
     """Shapes with the same label and group are one object. Objects are numbered from 1."""
     size = checked_size(image.attrib["width"], image.attrib["height"])
     groups: dict[object, list[Element]] = {}
@@ -46,12 +50,10 @@ def _read_image(image: Element) -> RegionMap:
         [cutout for shape in parts for cutout in _cutouts(number, shape, size)]
         for number, parts in objects.items()
     )
-    return from_objects(
-        cutouts, size, {n: parts[0].attrib["label"] for n, parts in objects.items()}
-    )
+    return Objects(cutouts, size, {n: parts[0].attrib["label"] for n, parts in objects.items()})
 
 
-def _cutouts(region: int, shape: Element, size: Size) -> list[Cutout]:
+def _cutouts(region: int, shape: "Element", size: Size) -> list[Cutout]:
     values, z = shape.attrib, float(shape.get("z_order") or 0)
     if shape.tag == "polygon":
         return shapes.polygon(region, re.split("[;,]", values["points"].strip("; ")), size, z)
@@ -62,3 +64,6 @@ def _cutouts(region: int, shape: Element, size: Size) -> list[Cutout]:
     width, height = checked_size(values["width"], values["height"])
     inside = shapes.expand_runs(values["rle"].split(","), width * height).reshape(height, width)
     return [Cutout(region, inside, int(float(values["left"])), int(float(values["top"])), z)]
+
+
+CVAT = MaskFormat("CVAT", (".xml",), _entries)

@@ -9,21 +9,19 @@ from bownership.arrays import Array
 from bownership.core.image import SegmentedImage
 from bownership.core.result import Source
 from bownership.errors import InputError
-from bownership.files.images import Photo, PhotoInput, read_photo
-from bownership.files.reading import reading
+from bownership.files.images import IMAGE_SUFFIXES, Photo, PhotoInput, read_photo
+from bownership.files.reading import naming
 from bownership.geometry.borders import trace_borders
 from bownership.geometry.gaps import repair
+from bownership.geometry.regions import find_regions
 from bownership.geometry.sizes import same_aspect
 from bownership.masks.label_image import NotAMaskError, flatness
-from bownership.masks.sources import (
-    MaskInput,
-    MaskSource,
-    MaskValue,
-    from_value,
-    locate_mask,
-)
+from bownership.masks.partition import MaskValue, from_value
+from bownership.masks.sketch import shows_same_picture
+from bownership.masks.sources import MaskInput, MaskSource, locate_mask
+from bownership.masks.table import MASK_FORMATS
 
-_MASK_ONLY_SUFFIXES = (".json", ".mat", ".npy", ".seg", ".txt", ".xml")
+_MASK_ONLY_SUFFIXES = {ending for each in MASK_FORMATS for ending in each.endings} - IMAGE_SUFFIXES
 _SWAPPED = "the mask looks like a photo, and the photo like a mask; they seem to be swapped"
 _FLAT_AS_A_MASK = 0.85
 _TURNS = {
@@ -49,16 +47,18 @@ def read_image(
         mask = locate_mask(Path(mask), photo_path, annotator)
     if not isinstance(mask, MaskSource):
         return _fit_and_trace(picture, mask)
-    with reading(mask.path, "mask"):
+    with naming(mask.path):
         return _fit_and_trace(picture, mask)
 
 
 def _fit_and_trace(photo: Photo | None, mask: MaskValue | MaskSource) -> SegmentedImage:
     photo_path = photo.path if photo else None
+    other_files: tuple[Path, ...] = ()
     try:
         if isinstance(mask, MaskSource):
-            regions, image_id = mask.read(photo_path, photo.image.size if photo else None)
-            source = Source(photo_path, mask.path, mask.annotator, image_id)
+            regions, entry = mask.read(photo_path, photo.image.size if photo else None)
+            source = Source(photo_path, mask.path, mask.annotator, entry.image_id)
+            other_files = entry.other_files
         else:
             regions, source = from_value(mask), Source(photo_path)
     except NotAMaskError as error:
@@ -68,10 +68,19 @@ def _fit_and_trace(photo: Photo | None, mask: MaskValue | MaskSource) -> Segment
     if photo:
         _refuse_swap(photo.image, regions.ids)
     ids = _align(regions.ids, photo) if photo else regions.ids
-    borders = trace_borders(repair(ids, regions.unlabelled, regions.bands))
+    if photo and regions.made_for and not shows_same_picture(regions.made_for, photo.image):
+        raise InputError(
+            f"was made by segmenting another picture than {photo_path or 'this photo'}; "
+            "segment the photo again"
+        )
+    repaired = repair(ids, regions.unlabelled, regions.bands)
+    borders = trace_borders(repaired)
+    as_read = None if repaired is ids else find_regions(ids).digest()
     present = set(borders.regions.ids.tolist())
     names = {region: name for region, name in regions.names.items() if region in present}
-    return SegmentedImage(photo.image if photo else None, borders, names, source)
+    return SegmentedImage(
+        photo.image if photo else None, borders, names, source, as_read, other_files
+    )
 
 
 def _refuse_swap(photo: Image.Image, ids: Array) -> None:

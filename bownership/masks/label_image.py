@@ -1,26 +1,22 @@
 """Masks with an id or a colour in every pixel: image files, `.npy` files and arrays."""
 
-import io
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 from PIL import Image
-from PIL.PngImagePlugin import PngInfo
 
 from bownership.arrays import Array
 from bownership.core.result import UNLABELLED_NAME
-from bownership.errors import InputError, OutputError
-from bownership.files.atomic import write_bytes
-from bownership.files.images import open_image
-from bownership.geometry.blends import pack, remove_blends, unpack
-from bownership.geometry.regions import find_regions
+from bownership.errors import InputError
+from bownership.files.images import IMAGE_SUFFIXES, open_image
+from bownership.geometry.blends import pack, remove_blends
 from bownership.limits import MAX_PIXELS, check_limit
 from bownership.masks import sam
+from bownership.masks.format import Entry, MaskFile, MaskFormat, Objects
 from bownership.masks.region_map import RegionMap
 
 TRANSPARENT = 1 << 24  # the id of transparent pixels, where opaque black has taken 0
 _COLOUR_BANDS = (0xFFFFFF, 0xC0E0E0)  # white, and VOC's cream
-_STAMP = "bownership"
 _FEW_VALUES = 32
 _LOOKS_LIKE_A_PHOTO = "the mask looks like a photo: it has no flat regions"
 _GREY = 0x010101
@@ -30,19 +26,7 @@ class NotAMaskError(InputError):
     """The picture has no flat regions."""
 
 
-class ForeignMaskError(OutputError):
-    """A mask is in the way that a person, or another program, has made."""
-
-
-def read_label_image(path: Path) -> RegionMap:
-    return from_image(open_image(path)[0])
-
-
-def read_npy(path: Path) -> RegionMap:
-    return from_array(np.load(path, mmap_mode="r", allow_pickle=False))
-
-
-def from_image(image: Image.Image) -> RegionMap:
+def from_image(image: Image.Image) -> RegionMap | Objects:
     lossy = image.format in ("JPEG", "MPO", "AVIF")
     if image.mode == "P":
         if "transparency" not in image.info:
@@ -58,7 +42,7 @@ def from_image(image: Image.Image) -> RegionMap:
     return _from_colours(np.asarray(image if image.mode == mode else image.convert(mode)), lossy)
 
 
-def from_array(values: Array) -> RegionMap:
+def from_array(values: Array) -> RegionMap | Objects:
     """(H, W) ids, (H, W, 3 or 4) colours, or a stack of (N, H, W) boolean masks."""
     if values.ndim == 4 and values.shape[1] == 1:
         values = values[:, 0]
@@ -82,43 +66,6 @@ def from_array(values: Array) -> RegionMap:
     if values.shape[2] == 2 or values.min() < 0 or values.max() > 255:
         raise InputError(f"a colour mask needs 3 or 4 channels of 0 to 255, not {values.shape}")
     return _from_colours(values.astype(np.uint8, copy=False), lossy=False)
-
-
-def encode_mask(ids: Array, stamp: str | None = None) -> bytes:
-    """A PNG that reads back with the same ids, or numbered from 1 if a PNG cannot hold them.
-
-    `stamp` records what the mask was made from.
-    """
-    if ids.min() < 0 or ids.max() >= TRANSPARENT:
-        ids = np.unique(ids, return_inverse=True)[1] + 1
-    if ids.max() > 65535:
-        pixels = np.moveaxis(unpack(ids), 0, -1).astype(np.uint8)
-    else:
-        pixels = ids.astype(np.uint8 if ids.max() < 256 else np.uint16, copy=False)
-    notes, packed = PngInfo(), io.BytesIO()
-    if stamp:
-        notes.add_text(_STAMP, f"{stamp} {find_regions(ids).digest()}")
-    Image.fromarray(pixels).save(packed, "PNG", pnginfo=notes, compress_level=3)
-    return packed.getvalue()
-
-
-def write_mask(path: Path, ids: Array, stamp: str) -> None:
-    if path.suffix.lower() != ".png":
-        raise OutputError(f"{path}: name a mask with the ending .png")
-    write_bytes(path, encode_mask(ids, stamp))
-
-
-def mask_stamp(path: Path) -> str | None:
-    """What the mask at `path` was made from. Refuses a file that we did not make as it is now."""
-    if not path.exists():
-        return None
-    image = open_image(path)[0]
-    stamp, _, digest = str(image.info.get(_STAMP, "")).partition(" ")
-    if len(image.getbands()) > 1 or digest != find_regions(np.asarray(image)).digest():
-        raise ForeignMaskError(
-            f"{path}: was drawn or edited elsewhere; move it, or choose another output"
-        )
-    return stamp
 
 
 def flatness(pixels: Array) -> float:
@@ -176,3 +123,20 @@ def _refuse_photo(ids: Array, lossy: bool) -> None:
     is_busy = ids.size > 64 * 64 and flatness(ids) < (0.2 if lossy else 0.35)
     if is_busy and len(np.unique(ids[:: max(1, len(ids) // 32)])) > _FEW_VALUES:
         raise NotAMaskError(_LOOKS_LIKE_A_PHOTO)
+
+
+def _open_image(file: MaskFile) -> Entry:
+    return Entry(lambda: open_image(file.path)[0])
+
+
+def _open_npy(file: MaskFile) -> Entry:
+    return Entry(partial(np.load, file.path, mmap_mode="r", allow_pickle=False))
+
+
+LABEL_IMAGE = MaskFormat(
+    "label image", (".png", ".tif", ".tiff"), _open_image, beside_photo={".png": b""}
+)
+OTHER_IMAGE = MaskFormat(
+    "label image", tuple(sorted(IMAGE_SUFFIXES - set(LABEL_IMAGE.endings))), _open_image
+)
+NPY = MaskFormat("NumPy", (".npy",), _open_npy)

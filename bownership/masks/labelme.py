@@ -2,6 +2,7 @@
 
 import base64
 import io
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,12 +13,12 @@ from bownership.geometry.overlaps import Cutout
 from bownership.geometry.sizes import Size
 from bownership.limits import MAX_PIXELS, check_limit
 from bownership.masks import shapes
-from bownership.masks.region_map import RegionMap, checked_size, from_objects
+from bownership.masks.format import Entry, MaskFormat, Objects, checked_size
 
 _PEN_RADIUS = 5  # LabelMe's own export gives lines and points this size
 
 
-def from_document(document: dict[str, Any], photo_size: Size | None) -> RegionMap:
+def _read_document(document: dict[str, Any], photo_size: Size | None) -> Objects:
     """Shapes with the same label and group are one object. Objects are numbered from 1."""
     stated = document.get("imageWidth"), document.get("imageHeight")
     size = checked_size(*(stated if all(stated) else photo_size or stated))
@@ -33,7 +34,7 @@ def from_document(document: dict[str, Any], photo_size: Size | None) -> RegionMa
         [cutout for shape in parts for cutout in _cutouts(number, shape, size)]
         for number, parts in numbered.items()
     )
-    return from_objects(cutouts, size, {n: parts[0]["label"] for n, parts in numbered.items()})
+    return Objects(cutouts, size, {n: parts[0]["label"] for n, parts in numbered.items()})
 
 
 def _cutouts(region: int, shape: dict[str, Any], size: Size) -> list[Cutout]:
@@ -63,3 +64,12 @@ def _cutouts(region: int, shape: dict[str, Any], size: Size) -> list[Cutout]:
         case unknown:
             raise InputError(f"has a shape of the unknown type {unknown!r}")
     return [cutout for outline in outlines for cutout in shapes.polygon(region, outline, size)]
+
+
+LABELME = MaskFormat(
+    "LabelMe",
+    (".json",),
+    lambda file: Entry(partial(_read_document, file.json, file.photo_size)),
+    lambda file: "shapes" in file.json,
+    beside_photo={".json": rb'"shapes"\s*:'},
+)

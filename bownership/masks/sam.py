@@ -1,6 +1,7 @@
 """Segment Anything's output: a list of records, a folder of PNGs, or a stack of masks."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -12,10 +13,10 @@ from bownership.errors import InputError
 from bownership.files.images import open_image
 from bownership.files.paths import visible_entries
 from bownership.masks import shapes
-from bownership.masks.region_map import RegionMap, checked_size, from_objects
+from bownership.masks.format import FOLDER, Entry, MaskFile, MaskFormat, Objects, checked_size
 
 
-def from_stack(masks: Sequence[Any] | Array) -> RegionMap:
+def from_stack(masks: Sequence[Any] | Array) -> Objects:
     """Masks, or records with a mask under "segmentation". They are numbered from 1."""
     return _flatten((number, _as_mask(item)) for number, item in enumerate(masks, 1))
 
@@ -25,7 +26,7 @@ def folder_files(folder: Path) -> list[Path]:
     return [path for path in files if path.suffix.lower() == ".png" and path.stem.isdecimal()]
 
 
-def read_folder(folder: Path) -> RegionMap:
+def _read_folder(folder: Path) -> Objects:
     """`N.png` is the mask with id N."""
     files = sorted(folder_files(folder), key=lambda path: int(path.stem))
     return _flatten((int(p.stem), np.asarray(open_image(p)[0].convert("L"))) for p in files)
@@ -36,13 +37,13 @@ def _as_mask(item: Any) -> Array:
     return shapes.run_length_mask(mask) if isinstance(mask, dict) else np.asarray(mask)
 
 
-def _flatten(masks: Iterator[tuple[int, Array]]) -> RegionMap:
+def _flatten(masks: Iterator[tuple[int, Array]]) -> Objects:
     first = next(masks, None)
     if first is None or first[1].ndim != 2:
         raise InputError("holds no masks of shape (H, W)")
     size = checked_size(*first[1].shape[::-1])
     objects = (shapes.cropped(n, _binary(n, mask), size) for n, mask in chain([first], masks))
-    return from_objects(objects, size, {})
+    return Objects(objects, size, {})
 
 
 def _binary(number: int, mask: Array) -> Array:
@@ -50,3 +51,17 @@ def _binary(number: int, mask: Array) -> Array:
     if mask.dtype != bool and np.count_nonzero(inside & (mask != mask.max())):
         raise InputError(f"mask {number} has several values, and should be binary")
     return inside
+
+
+def _open_list(file: MaskFile) -> Entry:
+    if len({record.get("image_id") for record in file.json}) > 1:
+        raise InputError("lists results for several images, and has no file names to match")
+    return Entry(partial(from_stack, file.json))
+
+
+def _open_folder(file: MaskFile) -> Entry:
+    return Entry(partial(_read_folder, file.path), other_files=tuple(folder_files(file.path)))
+
+
+SAM_LIST = MaskFormat("SAM", (".json",), _open_list, lambda file: isinstance(file.json, list))
+SAM_FOLDER = MaskFormat("SAM", (FOLDER,), _open_folder)

@@ -10,7 +10,7 @@ from bownership.arrays import Array
 from bownership.errors import InputError
 from bownership.geometry.overlaps import Cutout
 from bownership.geometry.sizes import Size
-from bownership.masks.region_map import checked_size
+from bownership.masks.format import checked_size
 
 _SNAP_PIXELS = 1.5
 # Each count is up to seven characters, and only its last is below "P". pycocotools reads past the

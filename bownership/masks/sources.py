@@ -1,35 +1,29 @@
-"""Finds out what kind of mask a path or a value is, and which part of it belongs to a photo."""
+"""Finds the file, or the part of a file, that is a photo's mask."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PureWindowsPath
-from typing import Any
 
-import numpy as np
-from PIL import Image
-
-from bownership.arrays import Array
 from bownership.errors import InputError
 from bownership.files.digests import file_digest
-from bownership.files.images import IMAGE_SUFFIXES
 from bownership.files.paths import name_key, same_file, visible_entries
-from bownership.files.reading import read_json, reading
+from bownership.files.reading import naming, reading
 from bownership.geometry.sizes import Size
-from bownership.masks import bsds, coco, label_image, labelme, sam, yolo
-from bownership.masks.region_map import Entry, RegionMap
+from bownership.masks import sam
+from bownership.masks.format import FOLDER, Entry, MaskFile
+from bownership.masks.partition import MaskValue, to_region_map
+from bownership.masks.region_map import RegionMap
+from bownership.masks.table import MASK_FORMATS, format_of
 
-MaskValue = Image.Image | Array | Sequence[Any]
 MaskInput = str | Path | MaskValue
-# In the order of preference, where several files have a photo's name.
-_LOSSLESS_KINDS = (".png", ".tif", ".tiff", ".npy", ".seg", ".mat", ".json", ".xml", ".txt", "/")
-_MASK_KINDS = (*_LOSSLESS_KINDS, *sorted(IMAGE_SUFFIXES - set(_LOSSLESS_KINDS)))
-# How a LabelMe file and YOLO polygons start.
-_OPENINGS = {".json": rb'"shapes"\s*:', ".txt": rb"^\W*\d+(?:[ \t]+[01](?:\.\d+)?){6}"}
+_ENDINGS = tuple(dict.fromkeys(ending for each in MASK_FORMATS for ending in each.endings))
+_BESIDE_PHOTO = {e: start for each in MASK_FORMATS for e, start in each.beside_photo.items()}
 MASK_ENDINGS = ("_seg", "_mask", ".mask")  # NAME_seg.png is the mask of NAME.jpg
+MADE_MASK_ENDING = ".mask.png"  # of a mask that `label` had to make
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,20 +35,25 @@ class MaskSource:
     entry: Entry | None = None  # its part of a file that describes many images
     collection_digest: str = ""
 
-    def read(self, photo: Path | None, photo_size: Size | None) -> tuple[RegionMap, int | None]:
-        """The regions, and the image's id if it has one."""
-        with reading(self.path, "mask"):
-            found = self.entry or _open(self.path, self.annotator, photo_size)
+    def read(self, photo: Path | None, photo_size: Size | None) -> tuple[RegionMap, Entry]:
+        decoding = partial(reading, self.path, "mask")
+        with decoding():
+            found = self.entry or _open(MaskFile(self.path, self.annotator, photo_size))
             entry = found.entry_for(photo) if isinstance(found, Collection) else found
-            return entry.read(), entry.image_id
+            decoded = entry.read()
+        with naming(self.path):
+            return to_region_map(decoded, decoding), entry
+
+    def files(self) -> tuple[Path, ...]:
+        """Those that it is known to read, without opening any."""
+        if self.entry:
+            return (self.path, *self.entry.other_files)
+        return tuple(sam.folder_files(self.path)) if self.path.is_dir() else (self.path,)
 
     def digest(self) -> str:
         """Changes whenever the mask may have."""
-        if self.entry:
-            files = self.entry.other_files
-        else:
-            files = tuple(sam.folder_files(self.path)) if self.path.is_dir() else (self.path,)
-        return f"{self.collection_digest}{self.annotator}" + "".join(map(file_digest, files))
+        own = self.entry.other_files if self.entry else self.files()
+        return f"{self.collection_digest}{self.annotator}" + "".join(map(file_digest, own))
 
 
 class Collection:
@@ -95,10 +94,10 @@ class MaskFolder:
         by_kind = defaultdict(list)
         for path in visible_entries(folder):
             suffix = path.suffix.lower()
-            by_kind["/" if suffix not in _MASK_KINDS and path.is_dir() else suffix].append(path)
-        for kind in _MASK_KINDS:
+            by_kind[FOLDER if suffix not in _ENDINGS and path.is_dir() else suffix].append(path)
+        for kind in _ENDINGS:
             for path in by_kind[kind]:
-                name = name_key(path.name if kind == "/" else path.stem)
+                name = name_key(path.name if kind == FOLDER else path.stem)
                 self.by_name.setdefault(name, []).append(path)
 
     def candidates(self, photo: Path) -> Iterator[Path]:
@@ -113,13 +112,11 @@ class MaskFolder:
     def find_beside(self, photo: Path) -> Path | None:
         """Among photos, a file of the same name may as well be a caption or an earlier result."""
         for path in self.candidates(photo):
-            suffix = path.suffix.lower()
-            if suffix in _OPENINGS:
+            start = _BESIDE_PHOTO.get(path.suffix.lower())
+            if start is not None and not path.name.endswith(MADE_MASK_ENDING):
                 with suppress(OSError), path.open("rb") as file:
-                    if re.search(_OPENINGS[suffix], file.read(4096)):
+                    if re.search(start, file.read(4096)):
                         return path
-            elif suffix in (".png", ".seg") and not path.stem.endswith(".mask"):
-                return path
         return None
 
 
@@ -136,61 +133,15 @@ def locate_mask(path: Path, photo: Path | None, annotator: int = 1) -> MaskSourc
 
 def open_collection(path: Path) -> Collection:
     with reading(path, "annotation file"):
-        found = _open(path, 1, None)
+        found = _open(MaskFile(path))
         if not isinstance(found, Collection):
             raise InputError("is one image's mask; a folder needs COCO, CVAT or a folder of masks")
         return found
 
 
-def from_value(value: MaskValue) -> RegionMap:
-    """A mask that is already in memory."""
-    try:
-        if isinstance(value, Image.Image):
-            return label_image.from_image(value)
-        if isinstance(value, list | tuple) and (not value or isinstance(value[0], dict)):
-            return sam.from_stack(value)
-        return label_image.from_array(np.asarray(value))
-    except (LookupError, TypeError, ValueError) as error:
-        raise InputError(f"the mask is neither an array nor SAM's records ({error!r})") from error
-
-
-def _open(path: Path, annotator: int, size: Size | None) -> Entry | Collection:
-    read: Callable[[], RegionMap]
-    match "/" if path.is_dir() else path.suffix.lower():
-        case "/":
-            read = partial(sam.read_folder, path)
-        case ".npy":
-            read = partial(label_image.read_npy, path)
-        case ".seg":
-            read = partial(bsds.read_seg, path)
-        case ".mat":
-            read = partial(bsds.read_mat, path, annotator)
-        case ".txt":
-            read = partial(yolo.read_yolo, path, size)
-        case ".xml":
-            from bownership.masks import cvat
-
-            return Collection(cvat.entries(path))
-        case ".json":
-            return _open_json(path, size)
-        case _:
-            read = partial(label_image.read_label_image, path)
-    return Entry(path.name, read)
-
-
-def _open_json(path: Path, size: Size | None) -> Entry | Collection:
-    document = read_json(path)
-    if isinstance(document, list):
-        if len({record.get("image_id") for record in document}) > 1:
-            raise InputError("lists results for several images, and has no file names to match")
-        return Entry(path.name, partial(sam.from_stack, document))
-    if "shapes" in document:
-        return Entry(path.name, partial(labelme.from_document, document, size))
-    if "annotations" in document:
-        return Collection(coco.entries(document, path))
-    if "borders" in document:
-        raise InputError("is an ownership file, not a mask")
-    raise InputError("is JSON, but not from COCO, SAM or LabelMe")
+def _open(file: MaskFile) -> Entry | Collection:
+    found = format_of(file).open(file)
+    return found if isinstance(found, Entry) else Collection(found)
 
 
 def _loose(name: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 
 from bownership.arrays import Array
 from bownership.core.image import SegmentedImage
-from bownership.core.labelling import Labelling
+from bownership.core.labelling import Labelling, number_pairs
 
 PRIOR = "corner prior"
 SHORTEST_PAIR = 5  # labelled pixels; a shorter pair counts only towards pixel accuracy
@@ -48,9 +48,7 @@ class ScoredImage:
 
 def count_right(labelling: Labelling, right: Array) -> Array:
     """A pair is right if more than half of its labelled pixels are."""
-    ids = np.sort(np.column_stack([labelling.front, labelling.back]), axis=1)
-    low, high = np.unique(ids, return_inverse=True)[1].reshape(-1, 2).T
-    pair = np.unique(low * ids.size + high, return_inverse=True)[1]
+    pair = number_pairs(np.column_stack([labelling.front, labelling.back]))
     total = np.bincount(pair)
     wins = (2 * np.bincount(pair, right) > total)[total >= SHORTEST_PAIR]
     return np.array([right.sum(), len(right), wins.sum(), len(wins)])

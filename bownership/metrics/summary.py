@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bownership.arrays import Array
-from bownership.core.ownership_file import SCENES
+from bownership.core.result import SCENES
 from bownership.metrics.accuracy import PRIOR, ScoredImage
 
 RESAMPLES = 1000

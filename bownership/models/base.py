@@ -4,8 +4,9 @@ import hashlib
 import json
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, ClassVar
 
 from PIL import Image
@@ -58,6 +59,7 @@ class Model(BackboneUser, ABC):
     architecture: ClassVar[str]
 
     kind: str
+    file: Path | None = field(default=None, kw_only=True, repr=False)  # that it was loaded from
 
     @property
     @abstractmethod
@@ -81,6 +83,9 @@ class Model(BackboneUser, ABC):
     @abstractmethod
     def unpack(cls, settings: dict[str, Any], arrays: dict[str, Array]) -> "Model":
         """The reverse of `pack`. It checks what it is given."""
+
+    def files(self) -> list[Path | None]:
+        return [self.file, *super().files()]
 
     def description(self) -> dict[str, Any]:
         """The settings that say which code the weights need."""

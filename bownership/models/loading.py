@@ -1,6 +1,6 @@
 """Model files, and the shipped models."""
 
-import os
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -8,8 +8,8 @@ import numpy as np
 
 from bownership.backbones.runtime import Runtime
 from bownership.backbones.table import BACKBONES
-from bownership.errors import ModelError, OutputError
-from bownership.files.archive import SHIPPED, read_archive, write_archive
+from bownership.errors import ModelError
+from bownership.files.archive import MOST_BYTES, SHIPPED, archive_kind, encode_archive, read_archive
 from bownership.files.reading import reading
 from bownership.models.base import Model
 from bownership.models.kinds import KINDS
@@ -18,10 +18,10 @@ from bownership.models.migration import from_version_1
 from bownership.models.paper import PaperModel
 
 VERSION = 2
+MODEL_FILE = archive_kind("model", VERSION)
 _ARCHITECTURES: dict[str, type[Model]] = {
     each.architecture: each for each in (PaperModel, LearnedModel)
 }
-_MOST_BYTES = 500_000_000
 
 ModelInput = str | Path | Model
 
@@ -61,17 +61,8 @@ def load_model(
     return model if runtime == model.runtime else model.on(runtime)
 
 
-def save_model(model: Model, path: str | Path) -> None:
-    write_archive(Path(path), "model", VERSION, *model.pack())
-
-
-def check_model_output(path: Path) -> None:
-    """Fail before a long training run, and not after it."""
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
-    if path.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise OutputError(
-            f"{path}: cannot be written; name a file in a folder that you can write to"
-        )
+def encode_model(model: Model) -> bytes:
+    return encode_archive("model", VERSION, *model.pack())
 
 
 @cache
@@ -81,7 +72,7 @@ def _shipped(kind: str) -> Model:
 
 def _read(path: Path) -> Model:
     with reading(path, "model file", ModelError):
-        settings, arrays = read_archive(path, "model", VERSION, _MOST_BYTES)
+        settings, arrays = read_archive(path, "model", VERSION, MOST_BYTES)
         if not all(a.dtype.kind == "f" and np.isfinite(a).all() for a in arrays.values()):
             raise ModelError("has weights that are not finite numbers")
         if settings["kind"] not in KINDS:
@@ -97,4 +88,4 @@ def _read(path: Path) -> Model:
         model = _ARCHITECTURES[name].unpack(settings, arrays)
         if set(settings["cues"]) != set(model.cues):
             raise ModelError("lists other cues than it has weights for")
-        return model
+        return replace(model, file=path)

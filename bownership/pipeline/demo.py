@@ -4,9 +4,11 @@ from pathlib import Path
 
 from bownership.core import ownership_file
 from bownership.core.result import Ownership
-from bownership.files.atomic import write_bytes, write_new
-from bownership.files.images import write_image
-from bownership.pipeline.label import label
+from bownership.datasets.layout import DataFolder
+from bownership.datasets.writing import COPY
+from bownership.files.outputs import Guard, Rule
+from bownership.models.loading import load_model
+from bownership.pipeline.label_one import label_to_files
 
 SHOWN = "coffee"
 
@@ -17,18 +19,19 @@ def samples_folder() -> Path:
     return package / "samples" if (package / "samples").is_dir() else package.parent / "annotations"
 
 
-def run_demo(folder: Path) -> tuple[Ownership, list[Path]]:
+def run_demo(folder: Path, rule: Rule) -> tuple[Ownership, list[Path]]:
     """Copy the samples to `folder`, and label one. Returns the result and its files."""
-    samples = samples_folder()
-    files = {folder / path.relative_to(samples): path.read_bytes() for path in samples.glob("*/*")}
-    write_new({path: content for path, content in files.items() if path.suffix != ".json"})
-    for path, content in files.items():
-        if not path.exists():  # the user may have corrected the labels since an earlier run
-            write_bytes(path, content)
-    output, overlay = folder / f"{SHOWN}.ownership.json", folder / f"{SHOWN}.overlay.png"
-    ownership_file.earlier_result(output)
-    result = label(folder / "images" / f"{SHOWN}.jpg", folder / "masks" / f"{SHOWN}.png")
-    result.names = ownership_file.load(samples / "annotations" / f"{SHOWN}.json").names
-    write_image(overlay, result.overlay())
-    ownership_file.save(result, output)
-    return result, [output, overlay]
+    samples, copy = DataFolder(samples_folder()), DataFolder(folder)
+    files = {folder / p.relative_to(samples.root): p.read_bytes() for p in samples.root.glob("*/*")}
+    # The user may have corrected the labels since an earlier run.
+    new = {p: c for p, c in files.items() if p.parent != copy.annotations or not p.exists()}
+    Guard(rule).put(new, COPY)
+    return label_to_files(
+        copy.photo(SHOWN, ".jpg"),
+        copy.mask(SHOWN),
+        folder,
+        folder / f"{SHOWN}.overlay.png",
+        load_model(),
+        rule,
+        names=ownership_file.load(samples.annotation(SHOWN)).names,
+    )

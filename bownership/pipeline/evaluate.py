@@ -4,13 +4,20 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from bownership.datasets.label_files import LabelledFolders
 from bownership.errors import InputError
-from bownership.files.atomic import write_bytes
+from bownership.files.outputs import Guard, OutputKind, Rule
 from bownership.metrics.summary import Summary, summarise
 from bownership.models.base import Model
 from bownership.models.loading import ModelInput, load_model
+from bownership.pipeline.degrading import degraded_figures
 from bownership.pipeline.scoring import score_folders, without_photo
+from bownership.reports.charts import CHART
+from bownership.reports.evaluation import degradation_chart, evaluation_page
+from bownership.reports.pages import PAGE_NAME
 from bownership.workers import Progress, no_progress
+
+_REPORT = OutputKind("evaluation report", (".html",))
 
 Models = ModelInput | Sequence[ModelInput] | Mapping[str, ModelInput]
 
@@ -26,42 +33,65 @@ def evaluate(
     complete: bool = False,
     masks: str | Path | None = None,
     owners: str | Path | None = None,
+    force: bool = False,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> Summary:
-    """Score one or more models. The result is what `bownership evaluate --json` prints.
+    """Measure how often one or more models agree with the labels in data folders.
 
-    `report` is a folder for the page. `plot` is an SVG file for the figures of `degrade`.
+    Parameters
+    ----------
+    folders : str, Path, or a list of them
+    model : str, Path or Model; a list of them; or a dict of them by name
+    report : str or Path, optional
+        A folder to write the page `index.html` in.
+    mask_alone : bool
+        Withhold the photos.
+    degrade : bool
+        Repeat under growing JPEG compression, blur and noise.
+    plot : str or Path, optional
+        An SVG file for the figures of `degrade`.
+    complete, masks, owners, jobs, progress : optional
+        As for `train`.
+    force : bool
+        Also replace a page or plot that bownership did not write, or that has been edited.
+
+    Returns
+    -------
+    dict
+        What `bownership evaluate --json` prints. Accuracies are fractions.
+
+    Warns
+    -----
+    UnusedLabelWarning
+        For labels that are not used.
+
+    Examples
+    --------
+    >>> summary = bownership.evaluate("samples", jobs=1)
+    >>> summary["images"], summary["pixel_accuracy"] > summary["prior"]["pixel_accuracy"]
+    (3, True)
     """
     if degrade and mask_alone:
         raise InputError("`degrade=True` changes the photos, which `mask_alone=True` withholds")
-    paths = (
-        [Path(folders)] if isinstance(folders, str | Path) else [*dict.fromkeys(map(Path, folders))]
-    )
     models = {name: load_model(each) for name, each in _by_name(model).items()}
+    data = LabelledFolders.of(folders, masks, owners)
+    inputs = [*data.files(), *(file for each in models.values() for file in each.files())]
+    guard = Guard(Rule.OURS_ONLY.unless(force), inputs)
+    page = guard.claim(Path(report) / PAGE_NAME, _REPORT) if report else None
+    chart = guard.claim(Path(plot), CHART) if plot and degrade else None
     score_all = partial(
-        score_folders,
-        paths,
-        models,
-        masks=Path(masks) if masks else None,
-        owners=Path(owners) if owners else None,
-        complete=complete,
-        jobs=jobs,
-        progress=progress,
+        score_folders, data, models, complete=complete, jobs=jobs, progress=progress
     )
     scored = score_all(alter=without_photo if mask_alone else None)
     summary = summarise(scored, {name: each.digest for name, each in models.items()})
     if degrade:
-        from bownership.pipeline.degrading import degraded_figures
-        from bownership.reports.evaluation import degradation_chart
-
         summary["degraded"] = degraded_figures(score_all, list(models))
-        if plot:
-            write_bytes(Path(plot), degradation_chart(summary).encode())
-    if report:
-        from bownership.reports.evaluation import write_report
-
-        summary["report"] = str(write_report(Path(report), summary, scored, jobs))
+    if chart:
+        chart.write(degradation_chart(summary).encode())
+    if page:
+        page.write(evaluation_page(summary, scored, jobs))
+        summary["report"] = str(page.path)
     return summary
 
 

@@ -30,13 +30,29 @@ def label(
 ) -> Ownership:
     """Say which region is in front along each border.
 
-    `photo` and `mask` are paths, Pillow images or arrays. Without a photo, `fast` works from the
-    mask alone. Without a mask, the photo is segmented first. `explain` adds the junctions, and the
-    cues that weighed most on each border. `annotator` picks a segmentation in a BSDS `.mat` file.
+    Parameters
+    ----------
+    photo : str, Path, PIL.Image.Image or (H, W[, C]) array, optional
+        Without it, `fast` works from the mask alone.
+    mask : str, Path, PIL.Image.Image, array or list, optional
+        A file of any kind of mask; (H, W) ids; (H, W, 3) colours; (N, H, W) booleans; or SAM's
+        records. Without it, the photo is segmented first.
+    model : str, Path or Model
+        "fast", "deep", "paper", a model file, or what `load_model` or `train` gave.
+    explain : bool
+        Add the junctions, and the cues that weighed most on each border.
+    annotator : int
+        Whose segmentation to take from a BSDS `.mat` file, from 1.
 
-    >>> mask = np.ones((90, 90), int)
-    >>> mask[30:60, 30:60] = 2
-    >>> [border] = label(None, mask).borders
+    Returns
+    -------
+    Ownership
+
+    Examples
+    --------
+    >>> square = np.ones((90, 90), int)
+    >>> square[30:60, 30:60] = 2
+    >>> [border] = bownership.label(None, square).borders
     >>> border.owner
     2
     """
@@ -90,11 +106,11 @@ def assemble(
         size=image.size,
         model=model.kind if model else None,
         model_digest=model.digest if model else None,
-        mask_digest=borders.regions.digest(),
+        mask_digest=image.mask_digest,
         names=image.names,
         source=image.source,
         photo=image.photo,
-        mask=image.mask,
+        traced=borders,
     )
 
 

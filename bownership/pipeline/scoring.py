@@ -1,8 +1,7 @@
 """Compares models' owners with the labels, one image at a time."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from PIL import Image
@@ -10,7 +9,9 @@ from PIL import Image
 from bownership.arrays import Array
 from bownership.core.labelling import nearest_sides
 from bownership.core.targets import find_targets
-from bownership.datasets.samples import Sample, list_labelled
+from bownership.datasets.label_files import LabelledFolders
+from bownership.datasets.samples import Sample
+from bownership.datasets.tables import NOT_LABELS
 from bownership.datasets.truth import read_truth
 from bownership.errors import InputError
 from bownership.geometry.borders import Borders
@@ -24,26 +25,22 @@ Alteration = Callable[[Image.Image], tuple[Image.Image | None, float]]
 
 
 def score_folders(
-    folders: Sequence[Path],
+    data: LabelledFolders,
     models: Mapping[str, Model],
     *,
-    masks: Path | None = None,
-    owners: Path | None = None,
     complete: bool = False,
     alter: Alteration | None = None,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> list[ScoredImage]:
-    tasks = [(str(folder), s) for folder in folders for s in list_labelled(folder, masks, owners)]
+    tasks = [(str(folder), s) for folder, samples in data.samples.items() for s in samples]
     for model in models.values():
         jobs = model.prepare_run(jobs)
     work = partial(_score_image, dict(models), complete, alter)
     scored = [image for image in run_all(work, tasks, jobs, progress, "Evaluating") if image]
-    for folder in folders:
+    for folder in data.samples:
         if not any(i.folder == str(folder) and i.scores[PRIOR].counts[1] for i in scored):
-            raise InputError(
-                f"{folder}: no border has an owner that is given, accepted or corrected"
-            )
+            raise InputError(f"{folder}: no border has a label with an owner; {NOT_LABELS}")
     return scored
 
 

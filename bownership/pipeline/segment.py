@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from PIL import Image
+
 from bownership.arrays import Array
 from bownership.backbones.runtime import Runtime
 from bownership.core.image import SegmentedImage
@@ -63,9 +65,9 @@ def segment_image(photo: PhotoInput, segmenter: Segmenter) -> SegmentedImage:
     return SegmentedImage(picture.image, borders, {}, Source(picture.path))
 
 
-def redundancy_plot(photo: PhotoInput) -> str:
+def redundancy_plot(photo: Image.Image) -> str:
     """An SVG of R against the number of segments."""
-    levels = redundancy.merge_levels(standard_size(read_photo(photo).image))[1]
+    levels = redundancy.merge_levels(standard_size(photo))[1]
     best = redundancy.least_redundant(levels)
     lines = {
         "R = H(V|U) / H(V)": [(level.segments, level.redundancy) for level in levels],

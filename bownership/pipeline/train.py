@@ -10,7 +10,8 @@ from bownership.backbones.runtime import Runtime
 from bownership.backbones.user import BackboneUser
 from bownership.core.targets import find_targets
 from bownership.cues.groups import backbones_for
-from bownership.datasets.samples import Sample, list_labelled
+from bownership.datasets.label_files import LabelledFolders
+from bownership.datasets.samples import Sample
 from bownership.datasets.truth import read_truth
 from bownership.errors import InputError
 from bownership.models.base import Model
@@ -67,6 +68,11 @@ def train(
     -------
     Model
 
+    Warns
+    -----
+    UnusedLabelWarning
+        For labels that are not used.
+
     Examples
     --------
     >>> model = bownership.train("samples", start="fast", steps=2, jobs=1)
@@ -74,20 +80,34 @@ def train(
     'fast'
     """
     first = None if start is None else load_model(start, backbone, device)
+    runtime = first.runtime if first else Runtime.of(backbone, device)
+    data = LabelledFolders.of(folders, masks, owners)
+    return train_on(data, kind, first, runtime, seed, steps, complete, jobs, progress)
+
+
+def train_on(
+    data: LabelledFolders,
+    kind: str | None,
+    first: Model | None,
+    runtime: Runtime,
+    seed: int,
+    steps: int | None,
+    complete: bool,
+    jobs: int | None,
+    progress: Progress,
+) -> Model:
     kind = kind or (first.kind if first else "fast")
     if kind not in KINDS:
         raise InputError(f"`kind=` must be one of {', '.join(KINDS)}, not {kind!r}")
     if first and (first.kind != kind or not isinstance(first, LearnedModel)):
         raise InputError(f"a {kind} model cannot start from a {first.kind} model; see `kind=`")
-    runtime = first.runtime if first else Runtime.of(backbone, device)
     planned = _Planned(KIND_CUES.get(kind, ()), runtime=runtime)
     jobs = planned.prepare_run(jobs)
-    sources = []
-    for folder in [folders] if isinstance(folders, str | Path) else folders:
-        samples = list_labelled(
-            Path(folder), Path(masks) if masks else None, Path(owners) if owners else None
-        )
-        sources += folder_examples(samples, complete, planned.backbones)
+    sources = [
+        source
+        for samples in data.samples.values()
+        for source in folder_examples(samples, complete, planned.backbones)
+    ]
     if kind not in KIND_CUES:
         return train_paper(sources, seed, jobs, progress)[0]
     recipe = Recipe.for_images(len(sources), first is not None, steps)

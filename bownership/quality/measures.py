@@ -10,7 +10,25 @@ from bownership.quality import blockwise
 
 
 def compare(reference: PhotoInput, image: PhotoInput) -> dict[str, float | None]:
-    """Every measure of `image` against `reference`. PSNR is None for equal images."""
+    """Measure how an image differs from its reference.
+
+    Parameters
+    ----------
+    reference, image : str, Path, PIL.Image.Image or array
+        They must have the same size.
+
+    Returns
+    -------
+    dict
+        "mse", "psnr", "ssim", "uqi", "imse", "blockwise" and that measure's three errors. PSNR is
+        None for equal images.
+
+    Examples
+    --------
+    >>> found = compare(np.full((20, 20), 100, np.uint8), np.full((20, 20), 102, np.uint8))
+    >>> found["mse"], round(found["psnr"], 1)
+    (4.0, 42.1)
+    """
     photos = [read_photo(source) for source in (reference, image)]
     first, second = (photo.image for photo in photos)
     name = photos[1].path or "the image"

@@ -1,26 +1,23 @@
 """Line charts as SVG text, in colours that colour-blind readers can tell apart."""
 
+import io
+import warnings
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
 
-from bownership.arrays import Array
-from bownership.files.markup import escape
+from bownership.files.markup import xml_text
+from bownership.files.outputs import OutputKind
 
+CHART = OutputKind("chart", (".svg",), needs_ending=True)
 COLOURS = (
-    "#0072b2",
-    "#d55e00",
-    "#009e73",
-    "#cc79a7",
-    "#e69f00",
-    "#56b4e9",
-    "#000000",
-    "#999933",
-    "#882255",
-    "#777777",
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"),
+    *("#56b4e9", "#000000", "#999933", "#882255", "#777777"),
 )
-_WIDTH, _LEFT, _RIGHT, _TOP, _BOTTOM = 480, 58, 465, 14, 274
-_LEGEND_ROW = 18
+_MOST_DOTS = 50
+# Text stays text, users' dollar signs are no formulas, and the same chart gives the same bytes.
+_STYLE = {"svg.fonttype": "none", "text.parse_math": False, "svg.hashsalt": "bownership"}
 
 Points = Sequence[tuple[float, float]]
 
@@ -28,63 +25,34 @@ Points = Sequence[tuple[float, float]]
 def line_chart(
     lines: Mapping[str, Points], x_name: str, y_name: str, log_x: bool = False, guide: Points = ()
 ) -> str:
-    """`guide` is a dashed reference line."""
-    xs, ys = np.array([point for line in (*lines.values(), guide) for point in line] or [(1, 1)]).T
-    x_ticks = (
-        10.0 ** np.arange(np.floor(np.log10(xs.min())), np.log10(xs.max()) + 1 + 1e-9)
-        if log_x
-        else _ticks(xs)
-    )
-    y_ticks = _ticks(ys)
-    warp = np.log10 if log_x else np.asarray
+    """An `<svg>` element. `guide` is a dashed reference line."""
+    from matplotlib import style, ticker  # slow to import, and most runs draw no chart
+    from matplotlib.figure import Figure
 
-    def place(x: float, y: float) -> tuple[float, float]:
-        across = np.interp(warp(x), warp(x_ticks[[0, -1]]), [_LEFT, _RIGHT])
-        return round(float(across), 1), round(
-            float(np.interp(y, y_ticks[[0, -1]], [_BOTTOM, _TOP])), 1
-        )
-
-    def path(line: Points, style: str) -> str:
-        points = " ".join("{},{}".format(*place(*point)) for point in line)
-        return f'<polyline points="{points}" fill="none" {style}/>'
-
-    height = _BOTTOM + 52 + _LEGEND_ROW * len(lines)
-    parts = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {height}" width="{_WIDTH}" '
-        f'role="img" font-family="sans-serif" font-size="12">'
-        f"<title>{escape(y_name)} by {escape(x_name)}</title>",
-        f'<rect width="{_WIDTH}" height="{height}" fill="white"/>',
-        _text((_LEFT + _RIGHT) / 2, _BOTTOM + 36, x_name, "middle"),
-        f'<g transform="rotate(-90)">{_text(-(_TOP + _BOTTOM) / 2, 14, y_name, "middle")}</g>',
-    ]
-    for x in x_ticks:
-        parts += [path([(x, y_ticks[0]), (x, y_ticks[-1])], 'stroke="#e2e2e2"')]
-        parts += [_text(place(x, 0)[0], _BOTTOM + 17, f"{x:g}", "middle")]
-    for y in y_ticks:
-        parts += [path([(x_ticks[0], y), (x_ticks[-1], y)], 'stroke="#e2e2e2"')]
-        parts += [_text(_LEFT - 6, place(x_ticks[0], y)[1] + 4, f"{y:g}", "end")]
-    parts.append(path(guide, 'stroke="#777" stroke-dasharray="4 4"'))
-    for index, (name, line) in enumerate(lines.items()):
-        colour, row = COLOURS[index % len(COLOURS)], _BOTTOM + 56 + _LEGEND_ROW * index
-        parts.append(path(line, f'stroke="{colour}" stroke-width="2"'))
-        dots = [place(*point) for point in line] * (len(line) <= 50) + [(_LEFT + 4, row - 4)]
-        radius = 3 if len(line) > 1 else 5
-        parts += [f'<circle cx="{x}" cy="{y}" r="{radius}" fill="{colour}"/>' for x, y in dots]
-        parts.append(_text(_LEFT + 14, row, name, "start"))
-    return "".join(parts) + "</svg>"
-
-
-def _text(x: float, y: float, text: str, anchor: str) -> str:
-    return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{escape(text)}</text>'
-
-
-def _ticks(values: Array) -> Array:
-    """About five round numbers that span the values."""
-    rough = (np.ptp(values) or abs(values[0]) or 1) / 6
-    step = next(s for s in 10 ** np.floor(np.log10(rough)) * np.array([1, 2, 5, 10]) if s >= rough)
-    first = np.floor(values.min() / step + 1e-9)
-    return np.asarray(
-        np.round(
-            step * np.arange(first, max(np.ceil(values.max() / step - 1e-9), first + 1) + 1), 10
-        )
-    )
+    # The browser draws the text, so it does not matter which letters matplotlib's font has.
+    with style.context(["default", _STYLE]), warnings.catch_warnings(action="ignore"):
+        figure = Figure((5, 3.2))
+        axes = figure.add_subplot(xlabel=x_name, ylabel=y_name)
+        axes.plot(*np.reshape(guide, (-1, 2)).T, "--", color="#777")
+        drawn = [
+            axes.plot(
+                *np.reshape(line, (-1, 2)).T,
+                color=colour,
+                marker="o" if len(line) <= _MOST_DOTS else "",
+                markersize=4 if len(line) > 1 else 8,
+            )[0]
+            for line, colour in zip(lines.values(), cycle(COLOURS))
+        ]
+        if log_x and any(lines.values()):
+            axes.set_xscale("log")
+            axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 3)))
+            axes.xaxis.set_major_formatter("{x:g}")
+            axes.xaxis.set_minor_formatter(ticker.NullFormatter())
+        axes.grid(color="#e2e2e2")
+        axes.spines[["top", "right"]].set_visible(False)
+        names = list(map(xml_text, lines))
+        axes.legend(drawn, names, loc="upper left", bbox_to_anchor=(0, -0.18), frameon=False)
+        text = io.StringIO()
+        about = {"Title": f"{y_name} by {x_name}", "Creator": None, "Date": None}
+        figure.savefig(text, format="svg", bbox_inches="tight", metadata=about)
+    return "<svg" + text.getvalue().partition("<svg")[2]

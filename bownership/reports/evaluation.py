@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
 from bownership import drawing
-from bownership.files.atomic import write_bytes
 from bownership.files.markup import data_address
 from bownership.metrics.accuracy import ScoredImage
 from bownership.metrics.summary import Summary, calibration, outcomes
 from bownership.reports import accuracy_table as table
-from bownership.reports import page
 from bownership.reports.charts import line_chart
+from bownership.reports.pages import render_page
 from bownership.workers import run_all
 
 GALLERY_IMAGES = 60
@@ -22,47 +20,30 @@ _LENGTH_EDGES = np.array([1, 10, 20, 40, 80, 160, 320, np.inf])
 _FEWEST_IN_BIN = 5
 
 
-def write_report(
-    folder: Path, summary: Summary, scored: Sequence[ScoredImage], jobs: int | None
-) -> Path:
+def evaluation_page(summary: Summary, scored: Sequence[ScoredImage], jobs: int | None) -> bytes:
     everyone = table.all_models(summary)
     models = [figures["model"] for figures in everyone[:-1]]
-    sections = [
-        page.paragraph(f"{summary['images']} images from {', '.join(summary['folders'])}."),
-        page.heading("Models side by side"),
-        _side_by_side(everyone),
-        page.heading("Indoor and outdoor"),
-        page.paragraph(
-            "A border here is a pair of regions, counted once for each labelling, and correct if "
-            "most of its labelled pixels are. Intervals come from resampling images."
-        ),
-        *map(_details, everyone),
-        page.heading("Calibration and border length"),
-        page.group([_calibration(scored, models), _by_length(scored, models)]),
+    return render_page(
+        "evaluation.html",
+        summary=summary,
+        side_by_side=_side_by_side(everyone),
+        columns=table.COLUMNS,
+        details=[(each["model"], table.rows(each), table.notes(each)) for each in everyone],
+        calibration=_calibration(scored, models),
+        by_length=_by_length(scored, models),
+        degradation="degraded" in summary and degradation_chart(summary),
+        key={"right": RIGHT, "wrong": WRONG, "the labellings disagree": DISPUTED},
+        gallery=_gallery(scored, models[0], jobs),
+    )
+
+
+def _side_by_side(everyone: list[Summary]) -> list[list[str]]:
+    """A header, and then a row for each group of images."""
+    groups = zip(*map(table.rows, everyone), strict=True)
+    return [
+        ["% of borders / % of pixels", *(figures["model"] for figures in everyone)],
+        *([rows[0][0], *(f"{row[3]} / {row[5]}" for row in rows)] for rows in groups),
     ]
-    if "degraded" in summary:
-        sections += [page.heading("Accuracy against picture quality"), degradation_chart(summary)]
-    sections += _gallery(scored, models[0], jobs)
-    write_bytes(folder / "index.html", page.page("Border ownership: evaluation", sections))
-    return folder / "index.html"
-
-
-def _side_by_side(everyone: list[Summary]) -> str:
-    by_model = [table.rows(figures) for figures in everyone]
-    header = ["% of borders / % of pixels", *(figures["model"] for figures in everyone)]
-    groups = zip(*by_model, strict=True)
-    return page.table(
-        header, ([rows[0][0], *(f"{r[3]} / {r[5]}" for r in rows)] for rows in groups)
-    )
-
-
-def _details(figures: Summary) -> str:
-    notes = " ".join(table.notes(figures))
-    return (
-        page.heading(figures["model"], 3)
-        + page.table(table.COLUMNS, table.rows(figures))
-        + page.paragraph(notes)
-    )
 
 
 def _calibration(scored: Sequence[ScoredImage], models: list[str]) -> str:
@@ -74,10 +55,9 @@ def _calibration(scored: Sequence[ScoredImage], models: list[str]) -> str:
         ]
         for model in models
     }
-    chart = line_chart(
+    return line_chart(
         lines, "Stated probability, %", "Borders right, %", guide=[(50, 50), (100, 100)]
     )
-    return page.figure(chart, "A calibrated model follows the dashed line.")
 
 
 def _by_length(scored: Sequence[ScoredImage], models: list[str]) -> str:
@@ -91,25 +71,17 @@ def _by_length(scored: Sequence[ScoredImage], models: list[str]) -> str:
         lines[model] = [
             (float(np.median(length[rows])), 100 * right[rows].mean()) for rows in filled
         ]
-    chart = line_chart(lines, "Border length, pixels", "Borders right, %", log_x=True)
-    return page.figure(chart, "Accuracy by border length.")
+    return line_chart(lines, "Border length, pixels", "Borders right, %", log_x=True)
 
 
-def _gallery(scored: Sequence[ScoredImage], model: str, jobs: int | None) -> list[str]:
+def _gallery(scored: Sequence[ScoredImage], model: str, jobs: int | None) -> list[tuple[str, ...]]:
     labelled = [image for image in scored if image.scores[model].counts[1]]
-    worst = sorted(labelled, key=lambda image: np.divide(*image.scores[model].counts[:2]))[
-        :GALLERY_IMAGES
-    ]
-    key = zip((RIGHT, WRONG, DISPUTED), ("right", "wrong", "the labellings disagree"), strict=True)
-    legend = " &emsp; ".join(page.swatch(colour) + meaning for colour, meaning in key)
-    return [
-        page.heading(f"The {len(worst)} worst images for {model}"),
-        f"<p>{legend} &emsp; A bare line has no label. The teeth lie on the model's owner.</p>",
-        page.group(run_all(partial(_picture, model), worst, jobs), "gallery"),
-    ]
+    worst = sorted(labelled, key=lambda image: np.divide(*image.scores[model].counts[:2]))
+    return list(run_all(partial(_picture, model), worst[:GALLERY_IMAGES], jobs))
 
 
-def _picture(model: str, scored: ScoredImage) -> str:
+def _picture(model: str, scored: ScoredImage) -> tuple[str, ...]:
+    """The image's name, its picture's address, and a caption."""
     image, score = scored.read(), scored.scores[model]
     strokes = []
     for points, first_owns, votes in zip(
@@ -123,8 +95,8 @@ def _picture(model: str, scored: ScoredImage) -> str:
     background = image.photo or drawing.shade_regions(image.mask)
     drawn = drawing.draw_overlay(background, image.size, strokes, legend="")
     right, pixels, correct, borders = score.counts
-    caption = f"{scored.name}: {right / pixels:.0%} of pixels, {correct} of {borders} borders"
-    return page.figure(page.picture(data_address(drawn, 800), scored.name), caption)
+    caption = f"{right / pixels:.0%} of pixels, {correct} of {borders} borders"
+    return scored.name, data_address(drawn, 800), caption
 
 
 def degradation_chart(summary: Summary) -> str:

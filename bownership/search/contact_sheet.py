@@ -6,18 +6,18 @@ from pathlib import Path
 from PIL import Image, ImageDraw, ImageFont
 
 from bownership.errors import InputError
-from bownership.files.atomic import refuse_to_overwrite
-from bownership.files.images import read_photo, write_image
+from bownership.files.images import PICTURE_ENDINGS, encode_image, read_photo
+from bownership.files.outputs import OutputKind
 from bownership.limits import check_limit
 
+CONTACT_SHEET = OutputKind("contact sheet", PICTURE_ENDINGS, needs_ending=True)
 _SIDE, _CAPTION, _GAP, _COLUMNS = 160, 20, 8, 6
 _MOST_PICTURES = 2000
 
 
-def write_contact_sheet(path: Path, groups: Sequence[Sequence[tuple[Path, str]]]) -> None:
+def encode_contact_sheet(ending: str, groups: Sequence[Sequence[tuple[Path, str]]]) -> bytes:
     """Each group of (photo, caption) starts a row. Its first photo stands alone on the left."""
     check_limit(sum(map(len, groups)), _MOST_PICTURES, "pictures on a contact sheet")
-    refuse_to_overwrite(path, *(photo for group in groups for photo, _ in group))
     placed, rows = [], 0
     for first, *others in groups:
         placed += [
@@ -40,4 +40,4 @@ def write_contact_sheet(path: Path, groups: Sequence[Sequence[tuple[Path, str]]]
             pen.text((left + _SIDE / 2, top + _SIDE / 2), "cannot be read", "#a00000", font, "mm")
         shown = caption if len(caption) <= 24 else f"{caption[:8]}...{caption[-13:]}"
         pen.text((left + _SIDE / 2, top + _SIDE + 4), " ".join(shown.split()), "black", font, "ma")
-    write_image(path, sheet)
+    return encode_image(sheet, ending)

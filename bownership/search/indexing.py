@@ -4,22 +4,25 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from bownership.backbones.runtime import Runtime
+from bownership.datasets.layout import subfolders_with_photos
 from bownership.datasets.samples import list_samples
 from bownership.errors import BownershipError, InputError
 from bownership.files.images import IMAGE_SUFFIXES, read_photo
+from bownership.files.outputs import Guard, Rule, refuse_inputs
 from bownership.files.paths import relative_path
+from bownership.files.reading import reading
 from bownership.masks.fitting import read_image
 from bownership.masks.sources import MaskSource
 from bownership.search.choices import method_for
 from bownership.search.learned import SHIPPED_SIMILARITY, Learned
 from bownership.search.method import Method, thumbnail
-from bownership.search.store import Row, open_store
-from bownership.workers import Progress, no_progress, run_all
+from bownership.search.store import INDEX, Row, open_store, reading_store
+from bownership.workers import KILLED, Progress, no_progress, run_all
 
 MOST_IMAGES = 1_000_000
 DRAFT_SIDE = 512
@@ -28,6 +31,21 @@ _SAVE_EVERY = 64
 
 @dataclass
 class Indexed:
+    """What `build_index` did.
+
+    Attributes
+    ----------
+    added, unchanged, removed : int
+        Counts of photos. A changed photo counts as added.
+    failures : list of str
+        A line for each photo that could not be read.
+
+    Examples
+    --------
+    >>> build_index("samples", "samples.index", jobs=1)
+    Indexed(added=3, unchanged=0, removed=0, failures=[])
+    """
+
     added: int = 0
     unchanged: int = 0
     removed: int = 0
@@ -43,18 +61,45 @@ def build_index(
     similarity: str | Path | None = None,
     backbone: str | Path | None = None,
     device: str | None = None,
+    force: bool = False,
     jobs: int | None = None,
     progress: Progress = no_progress,
 ) -> Indexed:
-    """Index the photos in `folder` and its subfolders. An existing index keeps its method.
+    """Index the photos in a folder and its subfolders, or bring an index up to date.
 
-    `masks` gives the regions for the `regions` method, and `similarity` the network for `learned`.
+    Parameters
+    ----------
+    folder, index : str or Path
+    method : str, optional
+        "combined", "regions", "learned" or "deep". An existing index keeps its own by default.
+    masks : str or Path, optional
+        The regions for the `regions` method, in place of Felzenszwalb's.
+    similarity : str or Path, optional
+        The network for `learned`, from `bownership train-similarity`.
+    backbone, device : optional
+        As for `bownership.load_model`.
+    force : bool
+        Replace a file that is not an index.
+    jobs, progress : optional
+        As for `bownership.label_folder`.
+
+    Returns
+    -------
+    Indexed
+
+    Examples
+    --------
+    >>> build_index("samples", "samples.index", jobs=1).added
+    3
     """
     folder, index = Path(folder), Path(index)
     photos = _find_photos(folder)
+    given = [Path(path) for path in (masks, similarity) if path]
+    inputs = [*given, *(folder / name for name in photos)]
+    output = Guard(Rule.OURS_ONLY.unless(force), inputs).claim(index, INDEX)
     earlier = None
-    if index.is_file() and index.stat().st_size:
-        with open_store(index) as store:
+    if output.is_ours:
+        with reading_store(index) as store:
             earlier = store.settings()
     settings = _settings(earlier or {}, method, similarity, masks, index)
     settings["folder"] = relative_path(folder.resolve(), index.parent)
@@ -64,6 +109,8 @@ def build_index(
     mask_of = {sample.photo: sample.mask for sample in samples}
     tasks = [(name, folder / name, mask_of.get(folder / name)) for name in photos]
     stamps = {name: _stamp(photo, mask) for name, photo, mask in tasks}
+    refuse_inputs([index], chain(chosen.files(), *(sample.files() for sample in samples)))
+    output.make_room()
     with open_store(index, create=True) as store:
         known = store.stamps()
         same_method = all(
@@ -85,6 +132,7 @@ def build_index(
             jobs,
             progress,
             "Indexing",
+            if_killed=lambda task: f"{task[1]}: {KILLED}",
         )
         while batch := list(islice(described, _SAVE_EVERY)):
             report.failures += [row for row in batch if isinstance(row, str)]
@@ -92,7 +140,9 @@ def build_index(
                 store.update(rows)
                 report.added += len(rows)
         if report.added + report.unchanged and not store.prepared():
-            store.set_prepared(chosen.prepare(store.vectors()))
+            with reading(index, "index"):
+                vectors = store.vectors()
+            store.set_prepared(chosen.prepare(vectors))
     return report
 
 
@@ -135,16 +185,7 @@ def _find_photos(folder: Path) -> list[str]:
 
 def _walk(folder: Path) -> Iterator[str]:
     for place, folders, files in os.walk(folder):
-        # In a data folder, the pictures beside images/ are masks and labels.
-        is_data_folder = "images" in folders and {
-            "masks",
-            "truth",
-            "annotations",
-            "groundTruth",
-        } & set(folders)
-        folders[:] = (
-            ["images"] if is_data_folder else [name for name in folders if not name.startswith(".")]
-        )
+        folders[:] = subfolders_with_photos(folders)
         for name in files:
             if not name.startswith(".") and Path(name).suffix.lower() in IMAGE_SUFFIXES:
                 yield Path(place, name).relative_to(folder).as_posix()

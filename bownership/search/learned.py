@@ -9,7 +9,7 @@ from PIL import Image
 
 from bownership.arrays import Array, sigmoid
 from bownership.errors import ModelError
-from bownership.files.archive import SHIPPED, read_archive, write_archive
+from bownership.files.archive import SHIPPED, archive_kind, encode_archive, read_archive
 from bownership.files.reading import reading
 from bownership.networks.optimiser import Weights
 from bownership.networks.perceptron import perceptron
@@ -18,6 +18,7 @@ from bownership.search.method import Description, Details, Method, Tables
 
 SHIPPED_SIMILARITY = SHIPPED / "similarity.npz"
 VERSION = 1
+SIMILARITY_FILE = archive_kind("similarity", VERSION)
 HIDDEN = 24
 
 
@@ -51,8 +52,8 @@ class Learned(Method):
         pairs = global_features.pair_features(tables["vectors"], query.vector, self.features)
         return sigmoid(pair_scores(self.weights, pairs).astype(float))
 
-    def save(self, path: Path) -> None:
-        write_archive(path, "similarity", VERSION, {"features": self.features}, self.weights)
+    def encode(self) -> bytes:
+        return encode_archive("similarity", VERSION, {"features": self.features}, self.weights)
 
     def settings(self) -> dict[str, Any]:
         return {

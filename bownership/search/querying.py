@@ -1,6 +1,7 @@
 """Answers questions from an index."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,27 +16,57 @@ from bownership.search.choices import method_for
 from bownership.search.duplicates import near_duplicates
 from bownership.search.indexing import DRAFT_SIDE
 from bownership.search.method import Description, best_rows
-from bownership.search.store import open_store
+from bownership.search.store import reading_store
 
 
 @dataclass(frozen=True)
 class Match:
+    """One result of a search.
+
+    Attributes
+    ----------
+    path : Path
+    score : float
+        How like the query it is, up to 1.
+
+    Examples
+    --------
+    >>> _ = build_index("samples", "samples.index", jobs=1)
+    >>> [match] = Index("samples.index").search(Image.open(photo), top=1)
+    >>> match.path.name, round(match.score)
+    ('coffee.jpg', 1)
+    """
+
     path: Path
     score: float
 
 
 class Index:
-    """An index file, loaded for any number of queries."""
+    """An index file, loaded for any number of queries.
+
+    Parameters
+    ----------
+    path : str or Path
+    backbone, device : optional
+        As for `bownership.load_model`.
+
+    Examples
+    --------
+    >>> _ = build_index("samples", "samples.index", jobs=1)
+    >>> len(Index("samples.index"))
+    3
+    """
 
     def __init__(
         self, path: str | Path, backbone: str | Path | None = None, device: str | None = None
     ) -> None:
         self.path = Path(path)
-        with open_store(self.path) as store:
+        runtime = Runtime.of(backbone, device)
+        with reading_store(self.path) as store:
             settings, self._names = store.settings(), store.paths()
             if not settings or not self._names:
                 raise InputError("has no photos; run bownership index again")
-            self.method = method_for(settings, Runtime.of(backbone, device))
+            self.method = method_for(settings, runtime)
             self.folder = Path(os.path.normpath(self.path.parent.resolve() / settings["folder"]))
             # They are missing only if indexing was stopped.
             self._tables = store.prepared() or self.method.prepare(store.vectors())
@@ -48,7 +79,27 @@ class Index:
     def search(
         self, photo: PhotoInput, top: int = 10, mask: MaskInput | None = None
     ) -> list[Match]:
-        """The most similar photos, best first. A query's own file is left out."""
+        """Find the most similar photos.
+
+        Parameters
+        ----------
+        photo : str, Path, PIL.Image.Image or array
+        top : int
+            How many to find.
+        mask : optional
+            The photo's regions, for an index that was made with masks.
+
+        Returns
+        -------
+        list of Match
+            The best first. A query's own file is left out.
+
+        Examples
+        --------
+        >>> _ = build_index("samples", "samples.index", jobs=1)
+        >>> sorted(match.path.name for match in Index("samples.index").search(photo))
+        ['astronaut.jpg', 'camera.jpg']
+        """
         picture = read_photo(photo, DRAFT_SIDE)
         query = self.method.describe(
             picture.image, None if mask is None else read_image(photo, mask).mask
@@ -64,13 +115,29 @@ class Index:
         ]
 
     def duplicates(self) -> list[list[Path]]:
-        """Groups of photos that are copies of each other: resized, recoded, mirrored or trimmed."""
-        with open_store(self.path) as store:
+        """Find photos that are copies of each other: resized, recoded, mirrored or trimmed.
+
+        Returns
+        -------
+        list of list of Path
+
+        Examples
+        --------
+        >>> Image.open(photo).reduce(2).save("samples/images/small.jpg")
+        >>> _ = build_index("samples", "samples.index", jobs=1)
+        >>> [[path.name for path in group] for group in Index("samples.index").duplicates()]
+        [['coffee.jpg', 'small.jpg']]
+        """
+        with reading_store(self.path) as store:
             thumbnails = store.thumbnails()
         return [[self._file(row) for row in group] for group in near_duplicates(thumbnails)]
 
+    def files(self) -> Iterator[Path | None]:
+        yield from (self.path, *self.method.files())
+        yield from map(self._file, range(len(self)))
+
     def _details(self, rows: Array) -> list[Array]:
-        with open_store(self.path) as store:
+        with reading_store(self.path) as store:
             return [store.detail(self._names[row]) for row in rows]
 
     def _file(self, row: int) -> Path:

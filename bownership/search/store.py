@@ -14,6 +14,7 @@ import numpy as np
 
 from bownership.arrays import Array
 from bownership.errors import InputError
+from bownership.files.outputs import OutputKind
 from bownership.files.reading import reading
 from bownership.search.method import Tables
 
@@ -108,23 +109,26 @@ class Store:
 
 @contextmanager
 def open_store(path: Path, create: bool = False) -> Iterator[Store]:
-    """Any failure within the block becomes an error that names the index."""
+    """A failure of the database within the block becomes an error that names the index."""
+    if not create and not path.is_file():
+        raise InputError(f"{path}: no such index; make one with: bownership index FOLDER -o {path}")
     try:
-        if create:
-            path.parent.mkdir(parents=True, exist_ok=True)
-        elif not path.is_file():
-            raise InputError(
-                f"{path}: no such index; make one with: bownership index FOLDER -o {path}"
-            )
         with closing(sqlite3.connect(path)) as connection:
             connection.execute("PRAGMA trusted_schema = OFF")
             if create and not connection.execute("SELECT * FROM sqlite_master").fetchone():
                 connection.executescript(_SCHEMA)
             with reading(path, "index"):
                 _check(connection)
-                yield Store(connection)
-    except (OSError, sqlite3.Error) as error:
+            yield Store(connection)
+    except sqlite3.Error as error:
         raise InputError(f"{path}: cannot be used as an index ({error})") from error
+
+
+@contextmanager
+def reading_store(path: Path) -> Iterator[Store]:
+    """For a block that only decodes what the index holds."""
+    with open_store(path) as store, reading(path, "index"):
+        yield store
 
 
 def _check(connection: sqlite3.Connection) -> None:
@@ -141,3 +145,12 @@ def _halves(values: Array) -> bytes:
 def _stacked(rows: Iterable[tuple[bytes]], kind: str) -> Array:
     blobs = [blob for (blob,) in rows]
     return np.frombuffer(b"".join(blobs), kind).reshape(len(blobs), -1)
+
+
+def _is_index(path: Path) -> bool:
+    with reading_store(path) as store:
+        store.settings()
+    return True
+
+
+INDEX = OutputKind("index", (".index",), sealed=False, recognises=_is_index)

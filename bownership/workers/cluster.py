@@ -1,7 +1,12 @@
 """Runs a job on a Dask cluster whose workers see the same files under the same paths."""
 
+import logging
+import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
 from itertools import islice
+from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from bownership.errors import BownershipError
@@ -10,45 +15,92 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _IN_FLIGHT_PER_THREAD = 4
-_CONNECT_SECONDS = 10
+_CONNECT_SECONDS, _COUNT_SECONDS = 10, 1.0
+_LARGE_GRAPH = "distributed.admin.large-graph-warning-threshold"
 
 
 def run_on_cluster(
-    work: Callable[[Item], Result], items: Sequence[Item], address: str
+    work: Callable[[Sequence[Item]], list[Result]],
+    items: Sequence[Item],
+    batch: int,
+    address: str,
+    if_killed: Callable[[Item], Result],
 ) -> Iterator[Result]:
-    """Yield each `work(item)` as it finishes. Dask runs it again if its worker dies."""
-    try:
-        import dask
-        from distributed import Client, KilledWorker, as_completed
-    except ImportError as error:
-        raise BownershipError(
-            "--scheduler needs the dask extra; in bownership's folder, run: pip install '.[dask]'"
-        ) from error
-    try:
-        client = Client(address, timeout=_CONNECT_SECONDS)
-    except (OSError, ValueError) as error:
-        raise BownershipError(f"{address}: no Dask scheduler answers there") from error
-    with client, dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}):
+    """Yield a result for each item, as its batch finishes. Dask redoes a batch if a worker dies.
+
+    `if_killed` gives the result for an item that kills every worker that it is sent to.
+    """
+    with _connected(address) as client:
         # A task and not scattered data, so that the scheduler can remake it after a worker dies.
         shared = client.submit(_identity, work, pure=False)
-        waiting = iter(items)
+        suspects: list[Item] = []
+        batches = (items[start : start + batch] for start in range(0, len(items), batch))
+        for sent, results in _finished(client, shared, batches):
+            suspects += sent if results is None else []
+            yield from results or []
+        # Dask blames everything that a dead worker held, so each of these gets a run of its own.
+        for item in suspects:
+            [(_, results)] = _finished(client, shared, iter([[item]]))
+            yield from results or [if_killed(item)]
 
-        def submit(count: int) -> list[Any]:
-            return [
-                client.submit(_call, shared, _Opaque(i), pure=False) for i in islice(waiting, count)
-            ]
 
-        running = as_completed(
-            submit(_IN_FLIGHT_PER_THREAD * max(2, sum(client.nthreads().values())))
-        )
-        for future in running:
-            try:
-                yield future.result()
-            except KilledWorker as error:
-                raise BownershipError(
-                    "one image killed several workers, perhaps for memory"
-                ) from error
-            running.update(submit(1))
+@contextmanager
+def _connected(address: str) -> Iterator[Any]:
+    try:
+        import dask
+        from distributed import Client
+    except ModuleNotFoundError as error:
+        raise BownershipError(
+            "`scheduler=` needs the dask extra; in bownership's folder, run: pip install '.[dask]'"
+        ) from error
+    # Dask logs a traceback for each fault, and those are reported here in one line.
+    names = [n for n in logging.root.manager.loggerDict if n.startswith(("distributed", "tornado"))]
+    with ExitStack() as stack:
+        for log in map(logging.getLogger, names):
+            stack.callback(log.setLevel, log.level)
+            log.setLevel(logging.CRITICAL + 1)
+        stack.enter_context(dask.config.set({_LARGE_GRAPH: "1GB"}))
+        try:
+            client = stack.enter_context(Client(address, timeout=_CONNECT_SECONDS))
+        except (OSError, ValueError) as error:
+            raise BownershipError(f"{address}: no Dask scheduler answers there") from error
+        try:
+            yield client
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, OSError | CancelledError):
+                raise
+            raise BownershipError(
+                f"{address}: the Dask scheduler was lost; run this again to go on from here"
+            ) from error
+
+
+def _finished(
+    client: Any, shared: Any, batches: Iterator[Sequence[Item]]
+) -> Iterator[tuple[Sequence[Item], list[Any] | None]]:
+    """Each batch with its results, or with None if Dask gave up on it for killing workers."""
+    from distributed import KilledWorker
+
+    running: dict[Any, Sequence[Item]] = {}
+    done: SimpleQueue[Any] = SimpleQueue()
+    room, counted = 0, -_COUNT_SECONDS
+    while True:
+        if time.monotonic() - counted >= _COUNT_SECONDS:  # workers may join at any time
+            room = _IN_FLIGHT_PER_THREAD * max(2, sum(client.nthreads().values()))
+            counted = time.monotonic()
+        for batch in islice(batches, max(0, room - len(running))):
+            future = client.submit(_call, shared, _Opaque(batch), pure=False)
+            running[future] = batch
+            future.add_done_callback(done.put)
+        if not running:
+            return
+        try:
+            future = done.get(timeout=_COUNT_SECONDS)
+            yield running[future], future.result()
+        except Empty:
+            continue
+        except KilledWorker:
+            yield running[future], None
+        del running[future]
 
 
 class _Opaque:

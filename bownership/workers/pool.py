@@ -2,44 +2,27 @@
 
 import os
 import signal
+import sys
 import threading
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager
-from functools import cache
-from itertools import chain
+from concurrent.futures import BrokenExecutor, Future
 from typing import Any, TypeVar
 
-from bownership.errors import BownershipError
+from bownership.errors import BownershipError, UnusedLabelWarning, warn_unused
+from bownership.workers.cores import available_cores, one_blas_thread
+from bownership.workers.progress import Progress, no_progress, with_progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-# Called with the stage's name, the steps done, and the steps in all.
-Progress = Callable[[str, int, int], None]
 
-_LARGEST_CHUNK = 16
+KILLED = "its worker was killed, perhaps for memory"
+
+_LARGEST_CHUNK, _CHUNKS_AHEAD = 16, 4
+_MOST_ON_WINDOWS = 61  # it cannot wait for more processes at once
 _work: Callable[[Any], Any]  # set in each worker, so that it is sent only once
-
-
-def no_progress(stage: str, done: int, total: int) -> None:
-    """Show nothing."""
-
-
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def one_blas_thread() -> AbstractContextManager[object]:
-    """More threads only compete, with each other or with PyTorch's, and could change results."""
-    return _blas().limit(limits=1)  # type: ignore[no-any-return]
-
-
-@cache
-def _blas() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController().select(user_api="blas")
 
 
 def run_all(
@@ -48,37 +31,71 @@ def run_all(
     jobs: int | None = None,
     progress: Progress = no_progress,
     stage: str = "",
+    if_killed: Callable[[Item], Result] | None = None,
 ) -> Iterator[Result]:
-    """Yield `work(item)` in order. With more than one job, both must be picklable."""
+    """Yield `work(item)` in order. With more than one job, both must be picklable.
+
+    `if_killed` gives the result for an item that kills its worker, which is otherwise fatal.
+    """
     jobs = min(jobs or available_cores(), len(items))
-    progress(stage, 0, len(items))
+    if sys.platform == "win32":
+        jobs = min(jobs, _MOST_ON_WINDOWS)
     with one_blas_thread():
-        results = map(work, items) if jobs <= 1 else chain.from_iterable(_pooled(work, items, jobs))
-        for done, result in enumerate(results, 1):
-            progress(stage, done, len(items))
-            yield result
+        results = map(work, items) if jobs <= 1 else _surviving(work, items, jobs, if_killed)
+        yield from with_progress(results, len(items), progress, stage)
+
+
+def _surviving(
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    jobs: int,
+    if_killed: Callable[[Item], Result] | None,
+) -> Iterator[Result]:
+    """After a worker dies, the items that were in flight run one at a time, to find the culprit."""
+    size = min(_LARGEST_CHUNK, 1 + len(items) // (32 * jobs))
+    done = suspects_end = 0
+    while done < len(items):
+        alone = done < suspects_end
+        try:
+            for result in (
+                _pooled(work, items[done:suspects_end], 1, 1, ahead=0)
+                if alone
+                else _pooled(work, items[done:], jobs, size, _CHUNKS_AHEAD * jobs)
+            ):
+                done += 1
+                yield result
+        except BrokenExecutor as error:
+            if if_killed is None:
+                raise BownershipError(
+                    "a worker was killed, perhaps for memory; try fewer `jobs=`"
+                ) from error
+            if alone:
+                yield if_killed(items[done])
+                done += 1
+            else:
+                suspects_end = done + (_CHUNKS_AHEAD * jobs + 1) * size
 
 
 def _pooled(
-    work: Callable[[Item], Result], items: Sequence[Item], jobs: int
-) -> Iterator[list[Result]]:
-    from concurrent.futures import Future, ProcessPoolExecutor
-    from concurrent.futures.process import BrokenProcessPool
+    work: Callable[[Item], Result], items: Sequence[Item], jobs: int, size: int, ahead: int
+) -> Iterator[Result]:
+    from concurrent.futures import ProcessPoolExecutor  # slow to import
 
-    size = min(_LARGEST_CHUNK, 1 + len(items) // (32 * jobs))
+    def oldest() -> list[Result]:
+        results, caught = waiting.popleft().result()
+        for message in caught:
+            warn_unused(message)
+        return results
+
     pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work,))
-    waiting: deque[Future[list[Result]]] = deque()
+    waiting: deque[Future[tuple[list[Result], list[str]]]] = deque()
     try:
         for start in range(0, len(items), size):
             waiting.append(pool.submit(_run_chunk, items[start : start + size]))
-            if len(waiting) > 4 * jobs:
-                yield waiting.popleft().result()
+            if len(waiting) > ahead:
+                yield from oldest()
         while waiting:
-            yield waiting.popleft().result()
-    except BrokenProcessPool as error:
-        raise BownershipError(
-            "a worker was killed, perhaps for memory; try fewer --jobs"
-        ) from error
+            yield from oldest()
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -101,5 +118,10 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _run_chunk(items: Sequence[Any]) -> list[Any]:
-    return [_work(item) for item in items]
+def _run_chunk(items: Sequence[Any]) -> tuple[list[Any], list[str]]:
+    """The results, and our warnings, which the caller would not see from this process."""
+    with warnings.catch_warnings(
+        record=True, action="always", category=UnusedLabelWarning
+    ) as caught:
+        results = [_work(item) for item in items]
+    return results, [str(each.message) for each in caught if each.category is UnusedLabelWarning]

@@ -17,13 +17,14 @@ def fresh(folder):
 
 @pytest.fixture
 def serve():
-    """Starts `bownership annotate`, and returns its process with an `address`."""
+    """Starts `bownership annotate`, and returns its process with its `address` and `token`."""
     started = []
 
-    def start(folder):
-        command = [*COMMAND, "annotate", folder, "--no-browser"]
+    def start(folder, *options):
+        command = [*COMMAND, "annotate", folder, "--no-browser", *options]
         started.append(process := subprocess.Popen(command, stdout=subprocess.PIPE, text=True))
-        process.address = re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
+        found = re.search(r"(http://127\.0\.0\.1:\d+/)\?token=(\w+)", process.stdout.readline())
+        process.address, process.root, process.token = found[0], found[1], found[2]
         return process
 
     yield start

@@ -1,6 +1,10 @@
+import shutil
+
 import pytest
 
 import bownership
+from bownership.annotate.secret import launcher
+from tests.helpers import typed
 
 ON_BORDER = """border => {
     const path = document.querySelectorAll('#borders .line')[border];
@@ -70,7 +74,7 @@ def test_flip_undo_reload_accept_and_train(browser, server, fresh, cli):
     tab.press("p")
     assert tab.text("name") == "coffee"
     assert not tab.errors
-    assert all(address.startswith(server.address) for address in tab.requests)
+    assert all(address.startswith(server.root) for address in tab.requests)
 
     cli("train", fresh, "-o", "mine.npz", "--start", "fast", "--steps", 10)
     assert cli.json("evaluate", fresh, "--model", "mine.npz")["images"] == 1
@@ -79,7 +83,7 @@ def test_flip_undo_reload_accept_and_train(browser, server, fresh, cli):
 
 def test_the_least_certain_image_comes_first(browser, server):
     tab = Tab(browser, server.address)
-    listing = tab.page.request.get(server.address + "api/folder").json()
+    listing = tab.page.request.get(f"{server.root}api/folder?token={server.token}").json()
     assert tab.text("name") == max(zip(listing["doubt"], listing["names"], strict=True))[1]
 
 
@@ -101,3 +105,52 @@ def test_names_are_shown_as_text(browser, serve, fresh):
     tab = Tab(browser, serve(fresh).address)
     tab.choose(name)
     assert (tab.text("name"), tab.page.locator("img").count()) == (name, 0)
+
+
+def test_an_open_tab_goes_on_after_a_restart(browser, serve, server, fresh):
+    tab = Tab(browser, server.address)
+    tab.choose("coffee")
+    server.kill()
+    server.wait()
+    tab.press("f")
+    assert "does not answer" in tab.text("problem")
+    again = serve(fresh)
+    assert again.address == server.address
+    tab.choose("Load it again")
+    tab.press("f")
+    assert bownership.load(fresh / "annotations/coffee.json").has_confirmed
+
+    # With one more photo, the same place in the list is another image.
+    again.kill()
+    again.wait()
+    for part in ("images/coffee.jpg", "masks/coffee.png"):
+        shutil.copy(fresh / part, (fresh / part).with_stem("a"))
+    serve(fresh)
+    tab.press("n", "f")
+    assert "images have changed" in tab.text("problem")
+    assert [path.name for path in (fresh / "annotations").glob("*.json")] == ["coffee.json"]
+    with tab.page.expect_navigation():
+        tab.page.get_by_role("button", name="Load it again").click()
+    tab.settle()
+    assert tab.text("count") == "0 of 4 done"
+
+
+def test_without_the_token_the_page_says_what_to_open(browser, server):
+    assert "whole address" in Tab(browser, server.root).text("problem")
+
+
+def test_the_browser_is_started_without_the_token_in_its_command(browser, server):
+    with launcher(server.address) as address:
+        assert server.token not in address
+        page = browser.new_page()
+        page.goto(address, wait_until="commit")
+        page.wait_for_selector("#borders g", state="attached")
+
+
+def test_a_label_that_fits_no_border_is_listed(browser, serve, fresh):
+    typed(fresh / "annotations/coffee.json", (5, 1, [[100, 40], [110, 32]]))
+    tab = Tab(browser, serve(fresh).address)
+    tab.choose("coffee")
+    assert "region 5 is in front of region 1" in tab.text("notes")
+    tab.choose("camera")
+    assert not tab.page.is_visible("#unused")

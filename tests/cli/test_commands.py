@@ -33,7 +33,7 @@ def test_a_photo_alone_is_segmented_and_its_mask_saved(cli, tmp_path):
     )
     cli("label", PHOTO, "-o", "out/a.json")
     shutil.copy(MASK, tmp_path / "out/a.mask.png")
-    assert "drawn or edited elsewhere" in cli.fails("label", PHOTO, "-o", "out/a.json")
+    assert "--force" in cli.fails("label", PHOTO, "-o", "out/a.json")
 
 
 @pytest.mark.parametrize("which", ["photo.jpg", "mask.png"])
@@ -44,11 +44,12 @@ def test_a_bad_file_gets_one_line_and_spoils_no_output(cli, tmp_path, which, kee
     for name, source in (("photo.jpg", PHOTO), ("mask.png", MASK)):
         if name != which or keep is not None:
             (tmp_path / name).write_bytes(source.read_bytes()[: keep if name == which else None])
-    (tmp_path / "out.json").write_text("earlier")
+    cli("label", "--mask", MASK, "-o", "out.json")
+    earlier = (tmp_path / "out.json").read_text()
     line = cli.fails("label", "photo.jpg", "--mask", "mask.png", "-o", "out.json")
     assert line.startswith(f"error: {which}: ")
     assert cause in line
-    assert (tmp_path / "out.json").read_text() == "earlier"
+    assert (tmp_path / "out.json").read_text() == earlier
 
 
 def test_a_mask_that_does_not_fit_names_both_files(cli):
@@ -59,15 +60,6 @@ def test_a_mask_that_does_not_fit_names_both_files(cli):
 def test_a_swap_names_the_file_once(cli):
     line = cli.fails("label", MASK, "--mask", PHOTO)
     assert ("swapped" in line, line.count("coffee.jpg")) == (True, 1)
-
-
-def test_label_replaces_neither_inputs_nor_a_persons_work(cli, folder):
-    photo, labels = folder / "images/coffee.jpg", folder / "annotations/coffee.json"
-    before = photo.read_bytes(), labels.read_bytes()
-    assert "is an input" in cli.fails("label", photo, "--mask", MASK, "--overlay", photo)
-    assert "a person's labels" in cli.fails("label", photo, "--mask", MASK, "-o", labels)
-    assert "3 failed" in cli("label", folder, "-o", labels.parent, code=1).out
-    assert (photo.read_bytes(), labels.read_bytes()) == before
 
 
 def test_an_output_that_cannot_be_written_gets_one_line(cli, folder):
@@ -114,6 +106,8 @@ def test_help_and_label_import_only_what_they_need(tmp_path):
         "networkx",
         "torch",
         "h5py",
+        "jinja2",
+        "matplotlib",
         "scipy.ndimage",
         "scipy.optimize",
         "scipy.spatial",

@@ -37,16 +37,15 @@ def test_a_cut_off_fg_file_is_named_and_nothing_is_replaced(cli, tmp_path):
     user = tmp_path / "in" / "color" / "7"
     user.mkdir(parents=True)
     shutil.copy(PHOTO, tmp_path / "in" / "1.jpg")
-    encodings.seg(user / "1.seg", np.array([[0, 0, 1], [0, 0, 1]]))
-    signs = np.array([[0, -1, 1], [0, -1, 1]], "<f8")
-    content = b"MATRIX ARRAY 2\n" + np.array([2, 3], "<i4").tobytes() + signs.T.tobytes()
+    encodings.berkeley_labels(user, "1")
+    content = (user / "1-100.fg").read_bytes()
     (user / "1-100.fg").write_bytes(content[:-4])
     assert "1-100.fg: is damaged, cut off" in cli.fails("import", "berkeley", "in", "-o", "out")
     (user / "1-100.fg").write_bytes(content)
     cli("import", "berkeley", "in", "-o", "out")
     assert pairs_in(tmp_path / "out", 1) == {(2, 1)}
     (tmp_path / "out/masks/1.png").write_text("mine")
-    assert "exists with other content" in cli.fails("import", "berkeley", "in", "-o", "out")
+    assert "--force" in cli.fails("import", "berkeley", "in", "-o", "out")
 
 
 @pytest.mark.parametrize("density", [1, 0.05])

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import jsonschema
@@ -7,9 +8,11 @@ import pytest
 from PIL import Image
 
 import bownership
-from bownership.datasets.samples import list_labelled, list_samples
+from bownership.core.records import json_schema
+from bownership.datasets.label_files import list_labelled
+from bownership.datasets.samples import list_samples
 from bownership.datasets.truth import read_truth
-from tests.helpers import MASK, PHOTO, SAMPLES, owners, pixels
+from tests.helpers import MASK, PHOTO, SAMPLES, claims, owners, pixels, typed
 from tests.masks.test_masks import damaged
 
 SCHEMA = json.loads((SAMPLES / "ownership.schema.json").read_text())
@@ -44,13 +47,37 @@ def test_an_ownership_file_round_trips_and_follows_the_schema(tmp_path):
         jsonschema.validate(json.loads(path.read_text()), SCHEMA)
 
 
+def test_the_schema_is_the_one_that_the_records_give():
+    assert json_schema() == SCHEMA, "run scripts/write_schema.py"
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"regions": [1]}, r"borders\[0\]\.regions"),
+        ({"regions": [1, 1]}, "two different regions"),
+        ({"owner": 5}, "owner 5, which is not one of its regions"),
+        ({"status": "sure"}, "'sure'"),
+        ({"probability": 2}, "probability"),
+        ({"points": [[0, 0]]}, "points"),
+    ],
+)
+def test_a_wrong_field_is_named(tmp_path, change, message):
+    border = {"regions": [1.0, 2], "owner": 1, "points": [[0, 0], [1, 0.5]]}
+    for name, row in (("good", border), ("bad", border | change)):
+        (tmp_path / name).write_text(json.dumps({"version": 1, "borders": [row]}), "utf-8-sig")
+    assert claims(bownership.load(tmp_path / "good")) == {(1, 2)}
+    with pytest.raises(bownership.InputError, match=f"bad: .*{message}"):
+        bownership.load(tmp_path / "bad")
+
+
 def test_a_damaged_ownership_file_gives_a_result_or_our_own_error(tmp_path):
     bownership.save(bownership.label(None, [[1, 2], [3, 3]], explain=True), tmp_path / "a.json")
     content, rng, refused = (tmp_path / "a.json").read_bytes(), np.random.default_rng(0), 0
     for _ in range(300):
         (tmp_path / "a.json").write_bytes(damaged(content, rng))
         try:
-            bownership.export(tmp_path / "a.json", "csv", tmp_path / "a.csv")
+            bownership.export(tmp_path / "a.json", "csv", tmp_path / "a.csv", force=True)
         except bownership.InputError:
             refused += 1
     assert 100 < refused < 300
@@ -64,6 +91,55 @@ def test_a_typed_ownership_file_is_truth_and_a_predicted_one_is_not(unlabelled):
     border = {"regions": [1, 2], "owner": 1, "points": [[0, 108], [50, 75], [100, 40], [151, 0]]}
     path.write_text(json.dumps({"version": 1, "borders": [border]}))
     assert labelled_pairs(unlabelled) == {(1, 2)}
+
+
+@pytest.mark.parametrize("name", ["coffee.json", "coffee.ownership.json"])
+def test_a_short_typed_line_labels_its_border(unlabelled, name):
+    typed(unlabelled / "annotations" / name, (1, 2, [[50, 75], [60, 68]]))
+    assert labelled_pairs(unlabelled) == {(1, 2)}
+
+
+def test_every_label_that_is_not_used_is_named_with_the_reason(unlabelled, cli):
+    long, short = [[0, 108], [50, 75]], [[100, 40], [110, 32]]
+    typed(unlabelled / "annotations/coffee.json", (1, 2, long), (2, 1, short), (5, 1, short))
+    typed(unlabelled / "annotations/camera.json", (1, 2, [[0, 0], [3, 3]]))
+    typed(unlabelled / "annotations/tea.json", (1, 2, long))
+    (unlabelled / "annotations/instances.json").write_text('{"images": []}')
+    for command in (["evaluate"], ["train", "-o", "a.npz", "--steps", 1]):
+        shown = cli(*command, unlabelled, "--jobs", 2).err
+        stray, camera, outvoted, lost = (n for n in shown.splitlines() if n.startswith("note: "))
+        assert "tea.json: is not used, since the folder has no image" in stray
+        assert "camera.json" in camera
+        assert '"region 2 is in front of region 1" at (105, 36) is not used: a longer' in outvoted
+        assert lost.endswith("the mask has no such border there")
+
+
+@pytest.mark.parametrize(
+    ("to", "place"), [("csv", "owners.csv"), ("csv", "t.csv"), ("map", "truth/coffee-1.png")]
+)
+@pytest.mark.parametrize("command", [["evaluate"], ["train", "-o", "a.npz"]])
+def test_exported_predictions_are_not_truth(unlabelled, cli, to, place, command):
+    bownership.export(bownership.label(PHOTO, MASK), to, unlabelled / place)
+    option = ["--owners", unlabelled / place] * (place == "t.csv")
+    assert "predicted" in cli(*command, unlabelled, *option, code=1).err
+
+
+def test_predicted_orders_are_not_imported(unlabelled, cli):
+    bownership.export(bownership.label(PHOTO, MASK), "order", "order.json")
+    assert "only predicted orders" in cli.fails(
+        "import", "instaorder", "order.json", unlabelled, "-o", "d"
+    )
+
+
+def test_only_the_checked_rows_of_an_exported_table_are_truth(unlabelled):
+    table = unlabelled / "owners.csv"
+    bownership.export(bownership.label(PHOTO, MASK), "csv", table)
+    table.write_text(
+        re.sub(r"(coffee,\d,\d,3,.*)predicted", r"\1Accepted", table.read_text(), count=1)
+    )
+    with pytest.warns(bownership.UnusedLabelWarning, match="rows are not used"):
+        [(front, _)] = labelled_pairs(unlabelled)
+    assert front == 3
 
 
 def test_labels_are_not_attached_to_a_changed_mask(folder):

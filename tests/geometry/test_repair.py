@@ -10,7 +10,7 @@ from bownership.core.truth_map import labelling_from_map
 from bownership.geometry.borders import trace_borders
 from bownership.geometry.overlaps import Cutout, flatten
 from bownership.metrics.accuracy import count_right
-from tests.helpers import MASK, pixels
+from tests.helpers import MASK, pixels, with_band
 
 COLOURS = np.array(
     [
@@ -28,14 +28,6 @@ COLOURS = np.array(
 
 def repaired(mask):
     return bownership.label(None, mask).mask
-
-
-def with_band(mask, void):
-    edge = np.zeros(mask.shape, bool)
-    for differs, view in ((mask[1:] != mask[:-1], edge), ((mask[:, 1:] != mask[:, :-1]).T, edge.T)):
-        view[1:] |= differs
-        view[:-1] |= differs
-    return np.where(edge, void, mask).astype(mask.dtype)
 
 
 @pytest.mark.parametrize("void", [0, 255])

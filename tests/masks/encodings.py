@@ -141,3 +141,11 @@ LOSSLESS = {
     "sam": sam_folder,
     "cvat.xml": cvat,
 }
+
+
+def berkeley_labels(folder, name):
+    """A tiny `.seg` file, and a `.fg` file that has its right region in front."""
+    seg(folder / f"{name}.seg", np.array([[0, 0, 1], [0, 0, 1]]))
+    signs = np.array([[0, -1, 1], [0, -1, 1]], "<f8")
+    head = b"MATRIX ARRAY 2\n" + np.array([2, 3], "<i4").tobytes()
+    (folder / f"{name}-100.fg").write_bytes(head + signs.T.tobytes())

@@ -1,3 +1,5 @@
+import shutil
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -5,6 +7,7 @@ from PIL import Image
 import bownership
 from bownership.files.images import read_photo
 from bownership.masks.fitting import read_image
+from bownership.pipeline.degrading import degrade
 from tests.helpers import MASK, PHOTO, claims, owners, pixels
 
 
@@ -72,3 +75,30 @@ def test_float_photos_equal_their_bytes():
 def test_values_that_are_no_mask_get_our_error(mask):
     with pytest.raises(bownership.InputError):
         bownership.label(None, mask)
+
+
+def test_avif_photos_are_read(tmp_path):
+    Image.fromarray(pixels(PHOTO)).save(tmp_path / "a.avif", speed=10)
+    assert np.abs(np.array(read_photo(tmp_path / "a.avif").image, int) - pixels(PHOTO)).mean() < 5
+
+
+@pytest.mark.parametrize(
+    ("change", "is_same"),
+    [
+        (lambda photo: photo.resize((1200, 800)), True),
+        (lambda photo: degrade("jpeg", 10, photo)[0], True),
+        (lambda photo: degrade("noise", 20, photo)[0], True),
+        (lambda photo: photo.convert("L").point(lambda value: 0.7 * value), True),
+        (lambda photo: photo.transpose(Image.Transpose.FLIP_LEFT_RIGHT), False),
+        (lambda photo: photo.crop((30, 20, 600, 400)).resize(photo.size), False),
+        (lambda photo: read_photo(PHOTO.with_stem("camera")).image.resize(photo.size), False),
+    ],
+)
+def test_a_made_mask_is_not_used_for_a_photo_that_was_replaced(cli, tmp_path, change, is_same):
+    photo = shutil.copy(PHOTO, tmp_path)
+    cli("segment", ".", "-o", "masks")
+    change(read_photo(PHOTO).image).save(photo)
+    shown = cli("label", ".", "-o", "out", code=int(not is_same)).err
+    assert ("coffee.png: was made by segmenting another picture" in shown) != is_same
+    cli("segment", ".", "-o", "masks")
+    cli("label", ".", "-o", "out")

@@ -7,7 +7,7 @@ import pytest
 import bownership
 from bownership.backbones.dinov2 import Dinov2Small
 from bownership.cues.groups import CUE_GROUPS, CueGroup
-from bownership.files.archive import SHIPPED, read_archive, write_archive
+from bownership.files.archive import SHIPPED, encode_archive, read_archive
 from bownership.models.kinds import KIND_CUES
 from tests.helpers import MASK, PHOTO
 
@@ -44,7 +44,7 @@ def test_shipped_models_are_small_and_hold_only_arrays():
 def test_a_model_file_is_checked(tmp_path, spoil, message):
     settings, arrays = read_archive(SHIPPED / "fast.npz", "model", 2, 10**8)
     spoil(settings, arrays)
-    write_archive(tmp_path / "bad.npz", "model", 2, settings, arrays)
+    (tmp_path / "bad.npz").write_bytes(encode_archive("model", 2, settings, arrays))
     with pytest.raises(bownership.ModelError, match=f"bad.npz.*{message}"):
         bownership.load_model(tmp_path / "bad.npz")
 

@@ -52,7 +52,7 @@ def test_the_whole_networks_gradient_matches_finite_differences():
 def test_a_perceptron_learns_exclusive_or():
     rng = np.random.default_rng(0)
     values, wanted = np.array([[1, 1], [1, -1], [-1, 1], [-1, -1]]), np.array([0, 1, 1, 0])
-    start = {"in": rng.normal(size=(2, 8)), "bias": np.zeros(8), "out": rng.normal(size=8)}
+    start = {"in": rng.normal(size=(2, 16)), "bias": np.zeros(16), "out": rng.normal(size=16) / 10}
 
     def score(weights, values):
         return perceptron(values, [(weights["in"], weights["bias"])], weights["out"])

@@ -1,5 +1,6 @@
 import json
 import re
+import shutil
 import subprocess
 import sys
 
@@ -9,7 +10,7 @@ import pytest
 import bownership
 from bownership.core.labelling import Labelling
 from bownership.metrics.accuracy import count_right
-from tests.helpers import SAMPLES
+from tests.helpers import MASK, PHOTO, SAMPLES
 
 
 def test_a_pair_needs_five_pixels_and_a_majority():
@@ -66,3 +67,32 @@ def test_it_agrees_with_the_reference_scorer(cli, data, name):
     assert (ours["pixels"], ours["borders"]) == (theirs["pixels"], theirs["borders"])
     for measure in ("pixel_accuracy", "border_accuracy"):
         assert ours[measure] == pytest.approx(theirs[measure], abs=5e-4)
+
+
+def test_the_degrade_option_prints_a_table_and_draws_a_plot(cli, folder, tmp_path):
+    for name in ("camera", "astronaut"):
+        (folder / "annotations" / f"{name}.json").unlink()
+    shown = cli("evaluate", folder, "--degrade").out
+    assert len(re.findall(r"(?m)^fast, (jpeg|blur|noise) \d+ +0\.\d{3} +\d+\.\d$", shown)) == 12
+    assert "fast, blur" in (tmp_path / "degrade.svg").read_text()
+    assert "--degrade changes the photos, which --mask-alone" in cli.fails(
+        "evaluate", folder, "--degrade", "--mask-alone"
+    )
+
+
+def test_mask_alone_scores_as_a_folder_without_photos_does(cli, folder):
+    with_photos, withheld = (cli.json("evaluate", folder, *o) for o in ([], ["--mask-alone"]))
+    shutil.rmtree(folder / "images")
+    assert cli.json("evaluate", folder) == withheld != with_photos
+
+
+def test_owners_names_a_table_and_complete_makes_its_blanks_examples(cli, folder, tmp_path):
+    shutil.rmtree(folder / "annotations")
+    (folder / "owners.csv").write_text("image,region_a,region_b,owner\ncoffee,2,3,2\n")
+    (tmp_path / "mine.csv").write_text("image,region_a,region_b,owner\ncoffee,2,3,3\n")
+    assert cli.json("evaluate", folder)["border_accuracy"] == 0
+    for option, knows in (([], False), (["--complete"], True)):
+        summary = cli.json("evaluate", folder, "--owners", "mine.csv", *option)
+        assert (summary["border_accuracy"], summary["occlusion_auc"] is not None) == (1, knows)
+        cli("train", folder, "--owners", "mine.csv", "-o", "a.npz", "--steps", 2, *option)
+        assert (bownership.label(PHOTO, MASK, "a.npz").borders[0].occlusion is not None) == knows

@@ -1,32 +1,14 @@
-import json
 import shutil
 import signal
 import subprocess
-import sys
 
 import pytest
 from PIL import Image
 
 import bownership
-from bownership.masks import sources
-from tests.helpers import COMMAND, MASK, PHOTO, layered_scene, pixels, wait_until
+from bownership.files.reading import read_json
+from tests.helpers import COMMAND, MASK, PHOTO, contents, pixels, wait_until
 from tests.masks import encodings
-
-
-@pytest.fixture(scope="module")
-def many(tmp_path_factory):
-    """A folder of 200 images, and the results of a run that nothing disturbed."""
-    root = tmp_path_factory.mktemp("many")
-    for seed in range(200):
-        for part, values in zip(("images", "masks"), layered_scene(seed), strict=True):
-            (root / part).mkdir(exist_ok=True)
-            Image.fromarray(values).save(root / part / f"{seed}.png", compress_level=1)
-    assert bownership.label_folder(root, root / "calm", jobs=1).done == 200
-    return root
-
-
-def contents(folder):
-    return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
 def test_a_bad_file_is_listed_and_the_rest_go_on(cli, folder, tmp_path):
@@ -47,15 +29,17 @@ def test_only_what_has_changed_is_redone(folder, tmp_path):
     Image.fromarray(pixels(MASK) + 1).save(folder / "masks/coffee.png")
     assert run() == (1, 2)
     Image.fromarray(255 - pixels(PHOTO)).save(folder / "images/coffee.jpg")
-    (tmp_path / "out/camera.json").write_text('{"version": 1, "bor')
+    (tmp_path / "out/camera.json").unlink()
     assert [run(), run("paper")] == [(2, 1), (3, 0)]
     folder = folder.rename(tmp_path / "moved")
     assert run("paper") == (3, 0)
 
 
 def test_a_coco_file_is_parsed_once(folder, tmp_path, monkeypatch):
-    parsed, read_json = [], sources.read_json
-    monkeypatch.setattr(sources, "read_json", lambda path: parsed.append(path) or read_json(path))
+    parsed = []
+    monkeypatch.setattr(
+        "bownership.masks.format.read_json", lambda path: parsed.append(path) or read_json(path)
+    )
     encodings.instances(tmp_path / "coco.json", pixels(MASK))
     report = bownership.label_folder(folder, tmp_path / "out", masks=tmp_path / "coco.json", jobs=1)
     assert (report.done, len(report.failures), len(parsed)) == (1, 2, 1)
@@ -63,7 +47,8 @@ def test_a_coco_file_is_parsed_once(folder, tmp_path, monkeypatch):
 
 
 def test_photos_without_masks_are_segmented(cli, folder, tmp_path):
-    shutil.rmtree(folder / "masks")
+    for part in ("masks", "annotations"):
+        shutil.rmtree(folder / part)
     cli("label", folder / "images", "-o", "out")
     cli("segment", folder, "-o", folder / "masks")
     assert (pixels(tmp_path / "out/coffee.mask.png") == pixels(folder / "masks/coffee.png")).all()
@@ -87,43 +72,7 @@ def test_a_stopped_run_resumes(many, stop):
             b"Traceback" not in process.communicate(timeout=60)[1]
         )  # returns when the workers end
     assert process.returncode
-    (output / ".3.json.0000.partial").write_text("left by a kill")
+    (output / ".3.json.0123abcd.partial").write_text("left by a kill")
     resumed = subprocess.run(command, capture_output=True, text=True, check=True)
     assert (resumed.stderr, "up to date" in resumed.stdout) == ("", True)
-    assert contents(output) == contents(many / "calm")
-
-
-def test_a_cluster_that_loses_a_worker_gives_the_same_results(many, tmp_path):
-    distributed = pytest.importorskip("distributed", reason="needs the dask extra")
-
-    def start(*arguments):
-        common = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", tmp_path / "address"]
-        command = [sys.executable, "-m", "dask", *arguments, *common]
-        processes.append(subprocess.Popen(command, stderr=subprocess.DEVNULL, cwd=tmp_path))
-
-    processes, output = [], many / "cluster"
-    try:
-        start("scheduler", "--port", "0", "--dashboard-address", "127.0.0.1:0")
-        wait_until(
-            lambda: (
-                (tmp_path / "address").exists() and (tmp_path / "address").read_text().endswith("}")
-            )
-        )
-        for _ in range(2):
-            start("worker", "--nthreads", "1", "--no-nanny", "--dashboard-address", "127.0.0.1:0")
-        address = json.loads((tmp_path / "address").read_text())["address"]
-        with distributed.Client(address) as client:
-            client.wait_for_workers(2, timeout=60)
-        processes.append(
-            subprocess.Popen(
-                [*COMMAND, "label", ".", "-o", "cluster", "--scheduler", address], cwd=many
-            )
-        )
-        wait_until(lambda: len(list(output.glob("*.json"))) > 20)
-        processes[1].kill()
-        assert processes[-1].wait(120) == 0
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
     assert contents(output) == contents(many / "calm")

@@ -1,4 +1,5 @@
 import csv
+import re
 from collections import Counter
 
 import numpy as np
@@ -96,7 +97,7 @@ def test_mse_and_ssim_match_the_published_values(data):
 
 
 @pytest.mark.parametrize(("tint", "low", "high"), [((0, 0, 0), 0, 0), ((0, 10, -20), 0.85, 1)])
-def test_the_map_separates_tinted_sources_and_not_identical_ones(tmp_path, tint, low, high):
+def test_the_map_separates_tinted_sources_and_not_identical_ones(cli, tmp_path, tint, low, high):
     for source, shift in (("plain", 0), ("<other>", tint)):
         (tmp_path / source).mkdir()
         for name in ("coffee", "astronaut"):
@@ -107,5 +108,10 @@ def test_the_map_separates_tinted_sources_and_not_identical_ones(tmp_path, tint,
     found = write_source_map(tmp_path, tmp_path / "map")
     assert low <= np.mean([*found["RGB histogram"].values()]) <= high
     assert max(share for shares in found.values() for share in shares.values()) <= high
+    shown = cli("quality", "map", tmp_path, "-o", "map").out
+    assert re.search(
+        rf"RGB histogram( +\d+){{2}} +{100 * np.mean([*found['RGB histogram'].values()]):.0f}\n",
+        shown,
+    )
     page = (tmp_path / "map/index.html").read_text()
     assert (page.count("<svg"), "<other>" in page) == (8, False)

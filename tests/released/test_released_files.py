@@ -12,7 +12,7 @@ from bownership.core.features import Features
 from bownership.cues.groups import CUE_GROUPS
 from bownership.cues.paper import measure_pairs
 from bownership.cues.tables import measure_cues
-from bownership.datasets.samples import list_labelled
+from bownership.datasets.label_files import list_labelled
 from bownership.datasets.truth import read_truth
 from bownership.masks.fitting import read_image
 from bownership.models.paper import ALL_CHOICES

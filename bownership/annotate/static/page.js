@@ -24,9 +24,15 @@ function act(action) {
   document.body.dataset.busy = true;
 }
 
-async function ask(path, body) {
+// Not a cookie, which the browser would also send to other users' servers on this computer.
+function address(path, extra = {}) {
+  const token = new URLSearchParams(location.search).get("token") ?? "";
+  return `api/${path}?${new URLSearchParams({ token, listing: folder?.digest ?? "", ...extra })}`;
+}
+
+async function ask(path, body, extra) {
   const options = body && { method: "PUT", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`api/${path}`, options).catch(() => {
+  const response = await fetch(address(path, extra), options).catch(() => {
     throw new Error("The server does not answer. Start it again; everything shown as saved is safe.");
   });
   const answer = await response.json().catch(() => ({ error: response.statusText }));
@@ -43,7 +49,14 @@ function showNotice(text, remedy, action) {
 
 function showFailure(error) {
   $("saved").textContent = image ? "Not saved" : "";
-  showNotice(error.message, "Load it again", () => (folder ? open(index) : start()));
+  showNotice(error.message, "Load it again", reload);
+}
+
+// After a restart, the same place in the list may be another image.
+async function reload() {
+  if (!folder) return start();
+  if ((await ask("folder")).digest === folder.digest) return open(index);
+  location.reload();
 }
 
 async function open(wanted) {
@@ -55,11 +68,12 @@ async function open(wanted) {
   try {
     image = await ask(`images/${index}`);
   } finally {
-    view.show(image ? `api/images/${index}/photo` : "", image?.size ?? [1, 1], image?.borders ?? []);
+    view.show(image ? address(`images/${index}/photo`) : "", image?.size ?? [1, 1], image?.borders ?? []);
     if (histories.get(index)?.revision !== image?.revision || !image) {
       histories.set(index, { undo: [], redo: [], revision: image?.revision });
     }
     selected = bordersByDoubt()[0] ?? null;
+    drawNotes();
     draw();
   }
   showNotice(image.problem, "Keep it aside, and start again", async () => {
@@ -191,6 +205,12 @@ function draw() {
   $("accept").disabled = !image || Boolean(image.problem);
 }
 
+function drawNotes() {
+  const item = (note) => Object.assign(document.createElement("li"), { textContent: note });
+  $("notes").replaceChildren(...(image?.notes ?? []).map(item));
+  $("unused").hidden = !image?.notes.length;
+}
+
 function sortImages() {
   const seen = order.filter((which) => visited.has(which));
   const rest = [...folder.names.keys()].filter((which) => !seen.includes(which));
@@ -221,14 +241,16 @@ function drawProgress() {
 }
 
 async function followSurvey() {
-  folder = await ask("folder");
+  const latest = await ask("folder");
+  if (latest.digest !== folder.digest) return;
+  folder = latest;
   sortImages();
   drawList();
   if (!folder.surveyed) setTimeout(() => act(followSurvey), SURVEY_POLL_MS);
 }
 
 async function start() {
-  folder = await ask("folder?wait");
+  folder = await ask("folder", undefined, { wait: "" });
   $("folder").textContent = folder.folder;
   if (folder.last !== null) visited.add(folder.last);
   sortImages();

@@ -1,0 +1,45 @@
+"""Where each thing lies in a data folder."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+_IMAGES, _MASKS, _TRUTH, _ANNOTATIONS = "images", "masks", "truth", "annotations"
+
+
+class DataFolder:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        self.images, self.masks = root / _IMAGES, root / _MASKS
+        self.truth, self.annotations = root / _TRUTH, root / _ANNOTATIONS
+        self.owners, self.scenes = root / "owners.csv", root / "scenes.csv"
+        self.depth, self.disparity = root / "depth", root / "disparity"
+
+    @classmethod
+    def holding(cls, file: Path) -> "DataFolder":
+        """The folder of a photo or a mask."""
+        folder = file.absolute().parent
+        return cls(folder.parent if folder.name in (_IMAGES, _MASKS) else folder)
+
+    @property
+    def photos(self) -> Path:
+        """A plain folder of photos has them at the top."""
+        return self.images if self.images.is_dir() else self.root
+
+    def photo(self, name: str, ending: str) -> Path:
+        return self.images / f"{name}{ending}"
+
+    def mask(self, name: str) -> Path:
+        return self.masks / f"{name}.png"
+
+    def truth_map(self, name: str, labelling: int) -> Path:
+        return self.truth / f"{name}-{labelling}.png"
+
+    def annotation(self, name: str) -> Path:
+        return self.annotations / f"{name}.json"
+
+
+def subfolders_with_photos(names: Collection[str]) -> list[str]:
+    """In a data folder, the pictures beside images/ are masks and labels."""
+    if _IMAGES in names and {_MASKS, _TRUTH, _ANNOTATIONS, "groundTruth"} & set(names):
+        return [_IMAGES]
+    return [name for name in names if not name.startswith(".")]

@@ -1,0 +1,114 @@
+"""A line within an output that says what kind it is, and shows whether it has been edited.
+
+The line is "bownership KIND: HOLDS: DIGEST". It goes where its format has room for a comment, at
+the end of the file or at its very start. The digest covers all the rest.
+"""
+
+import hashlib
+import operator
+import re
+import struct
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, cast
+
+# Whether the owners in a file are a model's or a person's.
+Holds = Literal["predictions", "labels", "both"]
+
+_LINE = re.compile(rb"bownership ([A-Za-z ]{1,40}): (?:(predictions|labels|both): )?([0-9a-f]{16})")
+_MARGIN = 160  # bytes at each end, within which the line lies
+_PNG, _PNG_END = b"\x89PNG", 12
+_MAT_TEXT = 116  # bytes
+
+
+@dataclass(frozen=True)
+class Seal:
+    kind: str
+    holds: Holds | None = None
+
+    @property
+    def has_labels(self) -> bool:
+        return self.holds in ("labels", "both")
+
+
+def sealed(content: bytes, seal: Seal) -> bytes:
+    embed = next((embed for start, embed in _EMBEDDINGS if content.startswith(start)), _in_csv)
+    line = (f"bownership {seal.kind}: " + f"{seal.holds}: " * bool(seal.holds)).encode()
+    draft = embed(content, line + b"0" * 16)
+    return embed(content, line + _digest(draft, _find(draft)[-1]))
+
+
+def read_seal(path: Path) -> Seal | None:
+    """None unless the file is exactly as bownership wrote it."""
+    try:
+        with path.open("rb") as file:
+            ends = file.read(_MARGIN)
+            file.seek(max(0, path.stat().st_size - _MARGIN))
+            if not _LINE.search(ends + file.read()):  # spares reading a large file of another's
+                return None
+        content = path.read_bytes()
+    except OSError:
+        return None
+    for line in _find(content):
+        if line[3] == _digest(content, line):
+            return Seal(line[1].decode(), cast("Holds", line[2].decode()) if line[2] else None)
+    return None
+
+
+def _find(content: bytes) -> list[re.Match[bytes]]:
+    if content.startswith(b"MATLAB"):
+        return list(_LINE.finditer(content, 0, _MARGIN))
+    return list(_LINE.finditer(content, max(0, len(content) - _MARGIN)))
+
+
+def _digest(content: bytes, line: re.Match[bytes]) -> bytes:
+    start, stop = line.span(3)
+    digest = hashlib.sha256(memoryview(content)[:start])
+    digest.update(content[stop + 4 * content.startswith(_PNG) :])  # a PNG's checksum follows
+    return digest.hexdigest()[:16].encode()
+
+
+def _in_png(content: bytes, line: bytes) -> bytes:
+    chunk = b"tEXtSoftware\0" + line
+    packed = struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
+    return content[:-_PNG_END] + packed + content[-_PNG_END:]
+
+
+def _in_jpeg(content: bytes, line: bytes) -> bytes:
+    return content[:-2] + b"\xff\xfe" + struct.pack(">H", len(line) + 2) + line + content[-2:]
+
+
+def _in_zip(content: bytes, line: bytes) -> bytes:
+    return content[:-2] + struct.pack("<H", len(line)) + line
+
+
+def _in_mat(content: bytes, line: bytes) -> bytes:
+    return (b"MATLAB 5.0 MAT-file, " + line).ljust(_MAT_TEXT) + content[_MAT_TEXT:]
+
+
+def _in_json(content: bytes, line: bytes) -> bytes:
+    return content.rstrip()[:-1].rstrip() + b',\n"written_by":"%s"\n}\n' % line
+
+
+def _in_markup(content: bytes, line: bytes) -> bytes:
+    return content.rstrip() + b"\n<!-- %s -->\n" % line
+
+
+def _in_csv(content: bytes, line: bytes) -> bytes:
+    """In the last cell, which the table must leave free. Without rows, that is in the header."""
+    table = content.rstrip()
+    return table + b" " * (not table.endswith(b",")) + line + b"\r\n"
+
+
+_EMBEDDINGS: list[tuple[bytes | tuple[bytes, ...], Callable[[bytes, bytes], bytes]]] = [
+    (_PNG, _in_png),
+    (b"\xff\xd8", _in_jpeg),
+    (b"PK", _in_zip),
+    (b"MATLAB", _in_mat),
+    (b"{", _in_json),
+    (b"<", _in_markup),
+    # TIFF, WebP and HDF5 say where their data ends, and readers stop there.
+    ((b"II*", b"MM\0*", b"RIFF", b"\x89HDF"), operator.add),
+]

@@ -1,0 +1,158 @@
+"""Labels every image of a folder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from bownership.core import ownership_file
+from bownership.core.features import FeatureSet
+from bownership.core.image import SegmentedImage
+from bownership.datasets.samples import Sample, list_samples
+from bownership.files.digests import file_digest
+from bownership.files.images import encode_image
+from bownership.files.outputs import Guard, Output, Rule, refuse_inputs
+from bownership.files.paths import relative_path
+from bownership.masks.png import segmentation_stamp
+from bownership.masks.sources import MADE_MASK_ENDING
+from bownership.models.base import Model
+from bownership.models.loading import ModelInput, load_model
+from bownership.pipeline.folder_run import FolderReport, Outcome, attempt, located, run_job, stamp
+from bownership.pipeline.label import label_image
+from bownership.pipeline.label_one import OVERLAY
+from bownership.pipeline.segment_files import SegmentJob
+from bownership.segmenters.table import segmenter_for
+from bownership.workers import Progress, no_progress
+
+
+def label_folder(
+    folder: str | Path,
+    output: str | Path,
+    model: ModelInput = "fast",
+    *,
+    masks: str | Path | None = None,
+    annotator: int = 1,
+    explain: bool = False,
+    overlays: str | Path | None = None,
+    force: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = no_progress,
+) -> FolderReport:
+    """Write `output/NAME.json` for each image. Results that are up to date are left as they are.
+
+    Parameters
+    ----------
+    folder : str or Path
+        A data folder, or a plain folder of photos.
+    output : str or Path
+    model, annotator, explain : optional
+        As for `label`.
+    masks : str or Path, optional
+        A folder of masks, or a COCO or CVAT file. Without it, photos with no mask are segmented.
+    overlays : str or Path, optional
+        A folder to draw the results in.
+    force : bool
+        Also replace files that bownership did not write, or that have been edited.
+    jobs : int, optional
+        How many cores to use. The default is all. With more than one, call this function under
+        `if __name__ == "__main__":`.
+    scheduler : str, optional
+        The address of a Dask cluster to run on.
+    progress : callable, optional
+        Is called with a stage's name, the steps done, and the steps in all.
+
+    Returns
+    -------
+    FolderReport
+        A bad file is listed in it, and does not stop the rest.
+
+    Examples
+    --------
+    >>> [bownership.label_folder("samples", "results", jobs=1).done for run in range(2)]
+    [3, 0]
+    """
+    loaded, rule = load_model(model), Rule.OURS_ONLY.unless(force)
+    place = partial(located, scheduler=scheduler)
+    samples = list_samples(place(folder), place(masks) if masks else None, annotator)
+    masks_job = SegmentJob(place(output), segmenter_for(loaded), None, rule, MADE_MASK_ENDING)
+    job = _LabelJob(
+        place(output), place(overlays) if overlays else None, loaded, explain, masks_job
+    )
+    inputs = chain(loaded.files(), (file for sample in samples for file in sample.files()))
+    refuse_inputs((path for sample in samples for path in job.paths(sample)), inputs)
+    folders = [job.folder, *([job.overlays] if job.overlays else [])]
+    return run_job(job, samples, loaded, folders, jobs, scheduler, progress)
+
+
+@dataclass(frozen=True)
+class _Pending:
+    image: SegmentedImage
+    file: Output
+    picture: Output | None
+
+
+@dataclass(frozen=True)
+class _LabelJob:
+    folder: Path
+    overlays: Path | None
+    model: Model
+    explain: bool
+    masks: SegmentJob  # for photos that have none
+
+    def __call__(self, samples: Sequence[Sample]) -> list[Outcome]:
+        pending: dict[int, _Pending] = {}
+
+        def read(index: int) -> bool:
+            if found := self._read_if_stale(samples[index]):
+                pending[index] = found
+            return found is not None
+
+        outcomes = [attempt(sample, partial(read, index)) for index, sample in enumerate(samples)]
+        photos = {index: each.image.photo for index, each in pending.items() if each.image.photo}
+        features = dict(zip(photos, self.model.run_backbones([*photos.values()]), strict=True))
+        for index, each in pending.items():
+            outcomes[index] = attempt(
+                samples[index], partial(self._write, each, features.get(index))
+            )
+        return outcomes
+
+    def paths(self, sample: Sample) -> list[Path]:
+        """The ownership file, and then any overlay."""
+        pictures = [self.overlays / f"{sample.name}.overlay.jpg"] if self.overlays else []
+        return [self.folder / f"{sample.name}.json", *pictures]
+
+    def _read_if_stale(self, sample: Sample) -> _Pending | None:
+        guard, (path, *drawn) = Guard(self.masks.rule), self.paths(sample)
+        file = guard.claim(path, ownership_file.PREDICTION, "predictions")
+        picture = guard.claim(drawn[0], OVERLAY) if drawn else None
+        if sample.mask is None or sample.fault:
+            sample = self._segmented(sample)
+        # Their places count too, because the result records them.
+        photo = sample.photo and (
+            file_digest(sample.photo),
+            relative_path(sample.photo, self.folder),
+        )
+        mask = sample.mask and (sample.mask.digest(), relative_path(sample.mask.path, self.folder))
+        wanted = stamp(photo, mask, self.model.digest, self.explain, bool(self.overlays))
+        is_whole = file.is_ours and (picture is None or picture.is_ours)
+        if is_whole and ownership_file.has_stamp(path, wanted):
+            return None
+        image = sample.read()
+        return _Pending(replace(image, source=replace(image.source, stamp=wanted)), file, picture)
+
+    def _segmented(self, sample: Sample) -> Sample:
+        sample.require_photo()
+        path = self.masks.path(sample)
+        # One that the user has improved is an input from then on.
+        if not path.exists() or segmentation_stamp(path) is not None:
+            self.masks.update(sample)
+        return sample.with_mask(path)
+
+    def _write(self, pending: _Pending, features: FeatureSet | None) -> bool:
+        result = label_image(pending.image, self.model, self.explain, features)
+        if pending.picture:
+            pending.picture.write(encode_image(result.overlay(), pending.picture.ending))
+        pending.file.write(ownership_file.encode(result, self.folder))  # last: it holds the stamp
+        return True
