@@ -77,3 +77,9 @@ def many(tmp_path_factory):
             Image.fromarray(values).save(root / part / f"{seed}.png", compress_level=1)
     assert bownership.label_folder(root, root / "calm", jobs=1).done == 200
     return root
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"data", "backbone", "cluster"} & set(item.fixturenames):
+            item.add_marker(pytest.mark.slow)

@@ -32,6 +32,7 @@ def inverted_world(folder, seeds):
     return folder
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("kind", "start"), [("paper", None), ("fast", None), ("fast", "fast")])
 def test_training_learns_the_labels_that_it_is_given(tmp_path, kind, start):
     training, test = (
