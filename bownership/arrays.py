@@ -27,6 +27,14 @@ def group_means(group: Array, values: Array, count: int) -> Array:
     return np.bincount(group, values, count) / sizes
 
 
+def window_sums(values: Array, group: Array, reach: int) -> Array:
+    """Each row plus the `reach` rows on either side of it, as far as its group runs."""
+    offsets, index = offsets_of(np.bincount(group)), np.arange(len(group))
+    totals = np.insert(np.cumsum(values, axis=0, dtype=float), 0, 0, axis=0)
+    ahead = np.minimum(index + 1 + reach, offsets[group + 1])
+    return np.asarray(totals[ahead] - totals[np.maximum(index - reach, offsets[group])])
+
+
 def sigmoid(log_odds: Array) -> Array:
     probability: Array = 0.5 + 0.5 * np.tanh(0.5 * log_odds)
     return probability

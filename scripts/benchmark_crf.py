@@ -21,7 +21,7 @@ from bownership.cues.paper import measure_pairs
 from bownership.datasets.label_files import list_labelled
 from bownership.geometry.corners import arm_vectors, wedge_angles
 from bownership.geometry.outlines import side_before
-from bownership.pipeline.train import read_example
+from bownership.pipeline.examples import read_example
 
 
 def image_graph(example):

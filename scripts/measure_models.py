@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from skimage.segmentation import find_boundaries
 
 import bownership
 from bownership.core.labelling import nearest_sides
@@ -119,15 +120,8 @@ def robustness(data):
     counts = np.zeros((len(models), 2))
     for sample in list_labelled(source):
         mask = np.asarray(Image.open(sample.mask.path))
-        edge = np.zeros(mask.shape, bool)
-        for differs, view in (
-            (mask[1:] != mask[:-1], edge),
-            ((mask[:, 1:] != mask[:, :-1]).T, edge.T),
-        ):
-            view[1:] |= differs
-            view[:-1] |= differs
         for row, model in zip(counts, models, strict=True):
-            result = bownership.label(sample.photo, np.where(edge, 0, mask), model)
+            result = bownership.label(sample.photo, np.where(find_boundaries(mask), 0, mask), model)
             in_front = np.ravel(
                 [[b.owner == region for region in b.regions] for b in result.borders]
             )

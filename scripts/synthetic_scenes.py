@@ -3,9 +3,9 @@
 import numpy as np
 from PIL import Image, ImageDraw
 
+from bownership.core.example import Example
 from bownership.core.targets import Targets
 from bownership.geometry.borders import trace_borders
-from bownership.models.example import Example
 
 
 def outline(rng, size):

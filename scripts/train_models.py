@@ -23,16 +23,16 @@ from synthetic_scenes import synthetic_example
 
 from bownership import load_model, save_model, segment
 from bownership.arrays import sigmoid
+from bownership.core.example import Example, LazyExample
 from bownership.core.targets import Targets
 from bownership.cues.tables import measure_cues
 from bownership.datasets.label_files import list_labelled
 from bownership.files.archive import SHIPPED
 from bownership.files.images import read_photo
 from bownership.geometry.borders import trace_borders
-from bownership.models.example import Example, LazyExample
 from bownership.models.network import LayerSizes
 from bownership.models.training import Recipe, train_learned
-from bownership.pipeline.train import read_example
+from bownership.pipeline.examples import read_example
 
 DEEP_SIZE = LayerSizes(station_layers=1, side_layers=2, patch_width=32)
 RECIPES = {

@@ -10,8 +10,8 @@ from bownership.cues.paper import CUE_NAMES
 from bownership.datasets.label_files import list_labelled
 from bownership.files.archive import SHIPPED
 from bownership.models.paper import train_paper
+from bownership.pipeline.examples import folder_examples
 from bownership.pipeline.save import save_model
-from bownership.pipeline.train import folder_examples
 
 if __name__ == "__main__":
     folders = [list_labelled(Path(sys.argv[1], name, "train")) for name in ("berkeley", "nyu")]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw
+from skimage.segmentation import find_boundaries
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "annotations"
@@ -67,11 +68,7 @@ def accepted(result):
 
 def with_band(mask, void):
     """With a band of two pixels over every border."""
-    edge = np.zeros(mask.shape, bool)
-    for differs, view in ((mask[1:] != mask[:-1], edge), ((mask[:, 1:] != mask[:, :-1]).T, edge.T)):
-        view[1:] |= differs
-        view[:-1] |= differs
-    return np.where(edge, void, mask).astype(mask.dtype)
+    return np.where(find_boundaries(mask), void, mask).astype(mask.dtype)
 
 
 def contents(folder):

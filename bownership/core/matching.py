@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from bownership.arrays import Array, members, offsets_of
+from bownership.arrays import Array, members, window_sums
 from bownership.core.image import SegmentedImage
 from bownership.core.labelling import (
     REACH_PIXELS,
@@ -158,7 +158,9 @@ def _walk(entries: list[Border], saved: Ownership, image: SegmentedImage) -> _Wa
     front, back = np.array([(entry.owner, entry.behind) for entry in entries])[which].T
     points = starts[segment] + steps * (number[:, None] + 0.5)
     return _Walk(
-        which, Labelling(points, front, back, np.ones(len(which), bool)), _headings(steps, which)
+        which,
+        Labelling(points, front, back, np.ones(len(which), bool)),
+        window_sums(steps, which, _HEADING_CRACKS),
     )
 
 
@@ -170,7 +172,8 @@ def _sides_at(walk: _Walk, borders: Borders, changed: bool) -> tuple[Array, Arra
     """
     border, centres, steps = borders.crack_centres()
     ids, reach = borders.side_ids, _reach(borders)
-    labels, points, theirs = walk.labels, walk.labels.points, _headings(steps, border)
+    labels, points = walk.labels, walk.labels.points
+    theirs = window_sums(steps, border, _HEADING_CRACKS)
 
     def by_heading(crack: Array) -> Array:
         against = np.vecdot(theirs[crack], walk.headings) < 0
@@ -194,14 +197,6 @@ def _sides_at(walk: _Walk, borders: Borders, changed: bool) -> tuple[Array, Arra
         by_id(same_pair),
         by_id(same_owner),
     )
-
-
-def _headings(steps: Array, line: Array) -> Array:
-    """(N, 2) the way that each line runs at each of its steps, over a few of them."""
-    offsets, index = offsets_of(np.bincount(line)), np.arange(len(line))
-    reached = np.vstack([[0, 0], np.cumsum(steps, axis=0)])
-    ahead = np.minimum(index + 1 + _HEADING_CRACKS, offsets[line + 1])
-    return np.asarray(reached[ahead] - reached[np.maximum(index - _HEADING_CRACKS, offsets[line])])
 
 
 def _reach(borders: Borders) -> float:

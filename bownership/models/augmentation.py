@@ -1,21 +1,21 @@
 """Random views of a training image: other crops, aspects, colours and picture qualities."""
 
-import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
 
 import numpy as np
-from PIL import Image, ImageEnhance, ImageFilter
+from PIL import Image
 
 from bownership.arrays import Array
+from bownership.core.example import Example
 from bownership.core.features import FeatureSet
 from bownership.core.labelling import Labelling, nearest_sides
 from bownership.core.targets import Targets
 from bownership.cues.tables import Cues, measure_cues
 from bownership.geometry.borders import trace_borders
 from bownership.geometry.sizes import AREA_IN_UNITS
-from bownership.models.example import Example
+from bownership.photo_changes import random_quality, warp
 
 _ATTEMPTS = 5
 
@@ -44,7 +44,7 @@ def make_views(
         if len(views) == count:
             break
         placement, size = _random_crop(width / height, rng)
-        mask = np.asarray(_warp(regions, placement, size, Image.Resampling.NEAREST))
+        mask = np.asarray(warp(regions, placement, size, Image.Resampling.NEAREST))
         seen = trace_borders(mask)
         points = (seen.middles() / size @ placement[:, :2].T + placement[:, 2]) * (width, height)
         first, second = borders.regions.ids[seen.side_ids].T
@@ -53,7 +53,9 @@ def make_views(
         seen_targets = targets.at_sides(nearest_sides(borders, origins, reach))
         if not seen_targets.owner_weight.any():
             continue
-        picture = photo and _degrade(_warp(photo, placement, size, Image.Resampling.BICUBIC), rng)
+        picture = photo and random_quality(
+            warp(photo, placement, size, Image.Resampling.BICUBIC), rng
+        )
         features = {n: replace(f, placement=placement) for n, f in next(variants).items()}
         cues = measure_cues(groups, seen, picture, features)
         views.append(View(_compact(cues), seen_targets))
@@ -80,35 +82,6 @@ def _random_crop(aspect: float, rng: np.random.Generator) -> tuple[Array, tuple[
     view_aspect = aspect * shares[0] / shares[1] * np.exp(rng.normal(0, 0.12))
     size = np.maximum(16, np.sqrt(AREA_IN_UNITS * np.array([view_aspect, 1 / view_aspect])))
     return np.column_stack([linear, centre - linear.sum(axis=1) / 2]), (int(size[0]), int(size[1]))
-
-
-def _warp(
-    image: Image.Image, placement: Array, size: tuple[int, int], resampling: Image.Resampling
-) -> Image.Image:
-    in_pixels = placement * np.array(image.size)[:, None] / (*size, 1)
-    return image.transform(size, Image.Transform.AFFINE, in_pixels.ravel().tolist(), resampling)
-
-
-def _degrade(photo: Image.Image, rng: np.random.Generator) -> Image.Image:
-    gamma, gains = (
-        np.exp(rng.normal(0, 0.2)),
-        np.exp(rng.normal(0, 0.05, (3, 1)) + rng.normal(0, 0.1)),
-    )
-    curves = np.minimum(255, 255 * gains * np.linspace(0, 1, 256) ** gamma)
-    photo = photo.point(curves.round().astype(int).ravel().tolist())
-    photo = ImageEnhance.Color(photo).enhance(0 if rng.random() < 0.05 else rng.uniform(0.6, 1.4))
-    if rng.random() < 0.5:
-        photo = ImageEnhance.Sharpness(photo).enhance(rng.uniform(1, 2.5))
-    elif rng.random() < 0.2:
-        photo = photo.filter(ImageFilter.GaussianBlur(rng.uniform(0.3, 1.2)))
-    if rng.random() < 0.1:
-        noise = rng.standard_normal((photo.height, photo.width, 3), np.float32) * rng.uniform(1, 8)
-        photo = Image.fromarray(np.clip(np.asarray(photo) + noise, 0, 255).astype(np.uint8))
-    if rng.random() < 0.3:
-        packed = io.BytesIO()
-        photo.save(packed, "JPEG", quality=int(rng.integers(20, 90)))
-        photo = Image.open(packed).convert("RGB")
-    return photo
 
 
 def _compact(cues: Cues) -> Cues:

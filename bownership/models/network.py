@@ -60,14 +60,6 @@ def weight_shapes(size: LayerSizes, scaling: Scaling) -> dict[str, tuple[int, ..
     return shapes
 
 
-def initial_weights(shapes: dict[str, tuple[int, ...]], rng: np.random.Generator) -> Weights:
-    def draw(name: str, shape: tuple[int, ...]) -> Array:
-        gain = {"bias": 0.0, "out": 0.3, "output": 0.1}.get(name.rpartition(".")[2], 0.8)
-        return rng.normal(0, gain / np.sqrt(shape[0]), shape).astype(np.float32)
-
-    return {name: draw(name, shape) for name, shape in shapes.items()}
-
-
 def widened(weights: Weights, before: Scaling, after: Scaling) -> Weights:
     """The same network, reading more groups of cues. The new ones start with no effect."""
     known, wider = {group for _, group in before}, dict(weights)

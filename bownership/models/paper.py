@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
+from bownership.core.example import LazyExample
 from bownership.core.features import FeatureSet
 from bownership.crf import Graph, Potentials, best_labelling, learn, marginals
 from bownership.cues.paper import (
@@ -23,7 +24,6 @@ from bownership.cues.paper import (
 from bownership.errors import InputError, ModelError
 from bownership.geometry.borders import Borders
 from bownership.models.base import Model, Prediction
-from bownership.models.example import LazyExample
 from bownership.workers import Progress, no_progress, run_all
 
 GROUND, FIGURE = 0, 1

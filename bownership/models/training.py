@@ -15,23 +15,17 @@ import autograd.numpy as anp
 import numpy as np
 
 from bownership.arrays import Array
+from bownership.core.example import LazyExample
 from bownership.crf import FREE, learn
 from bownership.cues.groups import CUE_GROUPS, photo_groups
 from bownership.errors import InputError
 from bownership.models import border_graph
 from bownership.models.augmentation import View, make_views
-from bownership.models.example import LazyExample
 from bownership.models.inputs import Scaling, measure_scaling, prepare_inputs
 from bownership.models.kinds import KIND_CUES
 from bownership.models.learned import LearnedModel
-from bownership.models.network import (
-    LayerSizes,
-    initial_weights,
-    run_network,
-    weight_shapes,
-    widened,
-)
-from bownership.networks.optimiser import Optimiser, Weights
+from bownership.models.network import LayerSizes, run_network, weight_shapes, widened
+from bownership.networks.optimiser import Optimiser, Weights, initial_weights
 from bownership.workers import Progress, available_cores, no_progress, one_blas_thread, run_all
 
 _HELD_OUT_EVERY = 5

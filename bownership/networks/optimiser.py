@@ -1,4 +1,7 @@
-"""Weight updates: Muon for the hidden matrices, and Adam for the rest."""
+"""Weight updates: Muon for the hidden matrices, and Adam for the rest.
+
+It uses only operators, so the weights may be NumPy's arrays or PyTorch's tensors.
+"""
 
 import numpy as np
 
@@ -11,10 +14,10 @@ _MOMENTUM, _SQUARE_MOMENTUM = 0.9, 0.99
 
 class Optimiser:
     def __init__(self, weights: Weights, decay: float) -> None:
-        self.weights = {name: values.copy() for name, values in weights.items()}
+        self.weights = {name: 1 * values for name, values in weights.items()}
         self._decay = decay
-        self._velocity = {name: np.zeros_like(values) for name, values in weights.items()}
-        self._squares = {name: np.zeros_like(values) for name, values in weights.items()}
+        self._velocity = {name: 0 * values for name, values in weights.items()}
+        self._squares = {name: 0 * values for name, values in weights.items()}
         self._steps = 0
 
     def step(self, gradients: Weights, rate: float) -> None:
@@ -27,7 +30,7 @@ class Optimiser:
                 update = _orthogonalise(ahead) * (0.2 * max(values.shape) ** 0.5)
             else:
                 squares += (1 - _SQUARE_MOMENTUM) * (gradient * gradient - squares)
-                update = velocity / (np.sqrt(squares / (1 - _SQUARE_MOMENTUM**self._steps)) + 1e-8)
+                update = velocity / ((squares / (1 - _SQUARE_MOMENTUM**self._steps)) ** 0.5 + 1e-8)
             values -= rate * (update + self._decay * values)
 
 
@@ -35,8 +38,16 @@ def _orthogonalise(matrix: Array) -> Array:
     """Bring every singular value close to 1, by Newton-Schulz steps."""
     if matrix.shape[0] > matrix.shape[1]:
         return _orthogonalise(matrix.T).T
-    matrix = matrix / (np.linalg.norm(matrix) + 1e-12)
+    matrix = matrix / ((matrix * matrix).sum() ** 0.5 + 1e-12)
     for _ in range(4):
         gram = matrix @ matrix.T
         matrix = 3.4445 * matrix + (-4.775 * gram + 2.0315 * (gram @ gram)) @ matrix
-    return np.asarray(matrix)
+    return matrix  # type: ignore[no-any-return]
+
+
+def initial_weights(shapes: dict[str, tuple[int, ...]], rng: np.random.Generator) -> Weights:
+    def draw(name: str, shape: tuple[int, ...]) -> Array:
+        gain = {"bias": 0.0, "out": 0.3, "output": 0.1}.get(name.rpartition(".")[2], 0.8)
+        return rng.normal(0, gain / np.sqrt(shape[0]), shape).astype(np.float32)
+
+    return {name: draw(name, shape) for name, shape in shapes.items()}

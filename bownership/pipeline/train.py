@@ -2,28 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
-from bownership.backbones.base import Backbone
 from bownership.backbones.runtime import Runtime
 from bownership.backbones.user import BackboneUser
-from bownership.core.targets import find_targets
 from bownership.cues.groups import backbones_for
 from bownership.datasets.label_files import LabelledFolders
-from bownership.datasets.samples import Sample
-from bownership.datasets.truth import read_truth
 from bownership.errors import InputError
 from bownership.models.base import Model
-from bownership.models.example import Example, LazyExample
 from bownership.models.kinds import KIND_CUES, KINDS
 from bownership.models.learned import LearnedModel
 from bownership.models.loading import ModelInput, load_model
 from bownership.models.paper import train_paper
 from bownership.models.training import Recipe, train_learned
+from bownership.pipeline.examples import folder_examples
 from bownership.workers import Progress, no_progress
-
-_MOST_VARIANTS, _BACKBONE_RUNS = 6, 400  # of each photo, and for each folder
 
 
 def train(
@@ -124,28 +117,3 @@ class _Planned(BackboneUser):
     @property
     def backbone_names(self) -> tuple[str, ...]:
         return backbones_for(self.cues)
-
-
-def folder_examples(
-    samples: Sequence[Sample], complete: bool = False, backbones: Sequence[Backbone] = ()
-) -> list[LazyExample]:
-    variants = max(1, min(_MOST_VARIANTS, _BACKBONE_RUNS // len(samples)))
-    read = partial(read_example, complete=complete, backbones=backbones, variants=variants)
-    # A small folder's images count for more, so that a large folder does not drown it.
-    return [LazyExample(partial(read, sample), len(samples) ** -0.5) for sample in samples]
-
-
-def read_example(
-    sample: Sample, complete: bool = False, backbones: Sequence[Backbone] = (), variants: int = 1
-) -> Example | None:
-    image = sample.read()
-    labellings = read_truth(sample, image).labellings
-    if not labellings or not len(image.borders):
-        return None
-    features = []
-    if backbones:
-        if (photo := image.photo) is None:
-            raise InputError(f"{image.source.mask}: has no photo, which this kind of model needs")
-        features = [{b.name: b.variant(photo, n) for b in backbones} for n in range(variants)]
-    targets = find_targets(image.borders, labellings, complete)
-    return Example(image.borders, image.photo, targets, features)

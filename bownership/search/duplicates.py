@@ -21,7 +21,8 @@ def near_duplicates(thumbnails: Array) -> list[list[int]]:
     distinct, which = np.unique(thumbnails, axis=0, return_inverse=True)
     images = distinct.reshape(-1, THUMBNAIL_SIDE, THUMBNAIL_SIDE)
     pairs = _candidates(images)
-    graph = nx.Graph((row, -1 - kind) for row, kind in enumerate(which.ravel().tolist()))
+    graph = nx.Graph()
+    graph.add_edges_from((row, -1 - kind) for row, kind in enumerate(which.ravel().tolist()))
     for start in range(0, len(pairs), _PAIRS_AT_ONCE):
         batch = pairs[start : start + _PAIRS_AT_ONCE]
         first, second = images[batch.T].astype(np.float32)

@@ -11,7 +11,8 @@ from bownership.geometry.borders import trace_borders
 from bownership.masks.fitting import read_image
 from bownership.models import network
 from bownership.models.inputs import prepare_inputs
-from bownership.models.network import initial_weights, run_network, widened
+from bownership.models.network import run_network, widened
+from bownership.networks.optimiser import initial_weights
 from tests.helpers import MASK, PHOTO, layered_scene, owners, pixels
 
 
