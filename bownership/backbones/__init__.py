@@ -1,1 +1,1 @@
-"""Pretrained networks, listed in `table.BACKBONES`. Only this package imports PyTorch."""
+"""Pretrained networks, listed in `table.BACKBONES`."""

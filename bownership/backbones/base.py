@@ -1,6 +1,7 @@
 """What every backbone offers."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
@@ -9,10 +10,13 @@ import numpy as np
 from PIL import Image, ImageEnhance, ImageOps
 
 from bownership.arrays import Array
-from bownership.backbones.runtime import DEFAULT_RUNTIME, Runtime
+from bownership.backbones.runtime import DEFAULT_RUNTIME, Checkpoint, Runtime
 from bownership.core.features import Features
 from bownership.errors import ModelError
+from bownership.geometry.sizes import size_with_area
 
+_MEAN = np.array([0.485, 0.456, 0.406], np.float32)  # of ImageNet
+_SPREAD = np.array([0.229, 0.224, 0.225], np.float32)
 _VARIANTS = ((1, 1.0), (11 / 18, 1.0), (0.8, 0.4))  # the share of the patches, and of the colour
 
 
@@ -24,22 +28,18 @@ class Backbone(ABC):
     """
 
     name: ClassVar[str]
-    repository: ClassVar[str]  # on the Hugging Face hub
-    revision: ClassVar[str]
-    network_class: ClassVar[str]  # in `transformers`
+    checkpoint: ClassVar[Checkpoint]
     layers: ClassVar[tuple[int, ...]]
     width: ClassVar[int]  # the channels of each layer
+    finer: ClassVar[tuple[int, ...]] = ()  # the channels of any finer grids
+    patch_pixels: ClassVar[int]
     patches: ClassVar[int]  # whatever the aspect, so that a wide photo is not seen more coarsely
 
     runtime: Runtime = DEFAULT_RUNTIME
 
     @abstractmethod
-    def features(self, photos: Sequence[Image.Image], patches: int | None = None) -> list[Features]:
-        """A grid of about `patches` cells for each RGB photo."""
-
-    @abstractmethod
-    def summary(self, photo: Image.Image) -> Array:
-        """One vector for the whole photo."""
+    def run(self, network: Any, pixels: Any) -> list[Any]:
+        """Tensors of (N, rows, columns, channels): any finer grids, and then the main one."""
 
     @abstractmethod
     def fits(self, config: Any) -> bool:
@@ -51,14 +51,51 @@ class Backbone(ABC):
 
     def record(self) -> dict[str, Any]:
         """How a model file describes it."""
-        fields = ("name", "repository", "revision", "width", "patches")
-        return {name: getattr(self, name) for name in fields} | {"layers": list(self.layers)}
+        return {
+            "name": self.name,
+            "repository": self.checkpoint.repository,
+            "revision": self.checkpoint.revision,
+            "width": self.width,
+            "patches": self.patches,
+            "layers": list(self.layers),
+        }
 
     def network(self) -> Any:
-        network = self.runtime.load(self.network_class, self.repository, self.revision)
+        network = self.runtime.load(self.name, self.checkpoint)
         if not self.fits(network.config):
-            raise ModelError(f"{network.name_or_path}: is not a copy of {self.repository}")
+            raise ModelError(
+                f"{network.name_or_path}: is not a copy of {self.checkpoint.repository}"
+            )
         return network
+
+    def pixels(self, photo: Image.Image, patches: int | None = None) -> Array:
+        """(3, H, W): an RGB photo as the network takes it, for a grid of about `patches` cells."""
+        columns, rows = size_with_area(photo.size, patches or self.patches)
+        size = (columns * self.patch_pixels, rows * self.patch_pixels)
+        resized = photo.resize(size, Image.Resampling.BICUBIC, reducing_gap=3)
+        planes = np.array([np.asarray(band) for band in resized.split()], np.float32)
+        return np.asarray((planes - 255 * _MEAN[:, None, None]) / (255 * _SPREAD[:, None, None]))
+
+    def tensors(self, pixels: Sequence[Array]) -> list[Any]:
+        """What `run` gives, on the device, for `pixels` that all have one shape."""
+        network = self.network()
+        import torch
+
+        with torch.no_grad():
+            return self.run(network, torch.from_numpy(np.stack(pixels)).to(network.device))
+
+    def features(self, photos: Sequence[Image.Image], patches: int | None = None) -> list[Features]:
+        """Photos of the same aspect go through the network together."""
+        by_shape: dict[tuple[int, ...], dict[int, Array]] = defaultdict(dict)
+        for index, photo in enumerate(photos):
+            pixels = self.pixels(photo, patches)
+            by_shape[pixels.shape][index] = pixels
+        found = {}
+        for group in by_shape.values():
+            grids = [each.float().cpu().numpy() for each in self.tensors([*group.values()])]
+            for index, *finer, grid in zip(group, *grids, strict=True):
+                found[index] = Features(grid, len(self.layers), finer=tuple(finer))
+        return [found[index] for index in range(len(photos))]
 
     def variant(self, photo: Image.Image, number: int) -> Features:
         """For training: the same photo's features, but seen mirrored, paler or at another size.

@@ -2,6 +2,9 @@
 
 import os
 import re
+import sys
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -9,10 +12,20 @@ from pathlib import Path
 from typing import Any
 
 from bownership.errors import InputError, ModelError
+from bownership.files.reading import read_json
 from bownership.limits import is_out_of_memory
 
 FOLDER_VARIABLE = "BOWNERSHIP_BACKBONE"
+_CONFIG, _WEIGHTS = COPY_FILES = ("config.json", "model.safetensors")
 _GPU_BATCH = 16
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    repository: str  # on the Hugging Face hub
+    revision: str
+    network_class: str  # in `transformers`
+    megabytes: int
 
 
 @dataclass(frozen=True)
@@ -27,16 +40,24 @@ class Runtime:
             raise InputError(f"`device=` must be auto, cpu, cuda, cuda:N or mps, not {device!r}")
         return cls(Path(folder).absolute() if folder else None, device or "auto")
 
-    def local_copy(self) -> Path | None:
-        named = os.environ.get(FOLDER_VARIABLE)
-        return self.folder or (Path(named) if named else None)
+    def local_copy(self, name: str, checkpoint: Checkpoint) -> Path | None:
+        """The user's folder is one backbone, or has a subfolder for each that it has."""
+        named = self.folder or os.environ.get(FOLDER_VARIABLE)
+        if not named:
+            return None
+        folder = Path(named)
+        if (folder / name / _CONFIG).is_file():
+            return folder / name
+        if (folder / _CONFIG).is_file():
+            family = str(read_json(folder / _CONFIG).get("model_type")).partition("_")[0]
+            return folder if checkpoint.network_class.lower().startswith(family) else None
+        if not any(folder.glob(f"*/{_CONFIG}")):
+            raise ModelError(f"{folder}: is not a folder with {_CONFIG}, nor with {name}/{_CONFIG}")
+        return None
 
-    def load(self, network_class: str, repository: str, revision: str) -> Any:
+    def load(self, name: str, checkpoint: Checkpoint) -> Any:
         """The network on its device. Each process loads it once."""
-        folder = self.local_copy()
-        if folder and not (folder / "config.json").is_file():
-            raise ModelError(f"{folder}: is not a folder with config.json from {repository}")
-        return _load(network_class, str(folder or repository), revision, _device(self.device))
+        return _load(checkpoint, self.local_copy(name, checkpoint), _device(self.device))
 
     def batch_size(self) -> int:
         """How many photos are worth running together."""
@@ -44,6 +65,17 @@ class Runtime:
 
 
 DEFAULT_RUNTIME = Runtime()
+
+
+def half_precision(device: Any) -> AbstractContextManager[object]:
+    """Runs a block in bfloat16, where that is faster."""
+    torch = _library("torch")
+    if device.type == "cuda":
+        is_faster = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        has_it = torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported()
+        is_faster = device.type == "cpu" and has_it
+    return torch.autocast(device.type, torch.bfloat16) if is_faster else nullcontext()
 
 
 def _library(name: str) -> Any:
@@ -68,15 +100,16 @@ def _device(wanted: str) -> str:
 
 
 @cache
-def _load(network_class: str, source: str, revision: str, device: str) -> Any:
-    transformers = _library("transformers")
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+def _load(checkpoint: Checkpoint, folder: Path | None, device: str) -> Any:
+    transformers, source = _library("transformers"), str(folder or checkpoint.repository)
     try:
-        # Safetensors hold only numbers; PyTorch's other format can run code.
-        network, report = getattr(transformers, network_class).from_pretrained(
-            source, revision=revision, use_safetensors=True, output_loading_info=True
-        )
+        if folder is None:
+            _download(checkpoint)
+        with _quiet(transformers.logging):
+            # Safetensors hold only numbers; PyTorch's other format can run code.
+            network, report = getattr(transformers, checkpoint.network_class).from_pretrained(
+                source, revision=checkpoint.revision, use_safetensors=True, output_loading_info=True
+            )
     except Exception as error:  # the hub, HTTP and safetensors libraries share no base class
         if is_out_of_memory(error):
             raise
@@ -85,5 +118,28 @@ def _load(network_class: str, source: str, revision: str, device: str) -> Any:
             f"{source}: cannot be loaded ({cause}); `backbone=` takes a local copy"
         ) from error
     if report["missing_keys"]:
-        raise ModelError(f"{source}: lacks weights that a {network_class} needs")
+        raise ModelError(f"{source}: lacks weights that a {checkpoint.network_class} needs")
     return network.eval().float().to(device)  # a local copy may be stored in half precision
+
+
+def _download(checkpoint: Checkpoint) -> None:
+    """The hub's client draws a progress bar on a terminal."""
+    hub, name = _library("huggingface_hub"), checkpoint.repository
+    is_cached = hub.try_to_load_from_cache(name, _WEIGHTS, revision=checkpoint.revision)
+    if not is_cached and not hub.constants.HF_HUB_OFFLINE:
+        print(f"Downloading {name} ({checkpoint.megabytes} MB), once", file=sys.stderr, flush=True)
+        hub.hf_hub_download(name, _WEIGHTS, revision=checkpoint.revision)
+
+
+@contextmanager
+def _quiet(logging: Any) -> Iterator[None]:
+    verbosity, had_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    if had_bars:
+        logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if had_bars:
+            logging.enable_progress_bar()

@@ -15,6 +15,7 @@ class Features:
     # Maps (x, y, 1) in the image to the grid, both as shares of their size. Training crops the
     # photo and keeps its features.
     placement: Array = field(default_factory=lambda: np.eye(2, 3))
+    finer: tuple[Array, ...] = ()  # the earlier grids of a pyramid, the finest first
 
     @property
     def width(self) -> int:

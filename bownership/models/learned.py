@@ -55,12 +55,12 @@ class LearnedModel(Model):
     def predict(
         self, borders: Borders, photo: Image.Image | None, features: FeatureSet | None = None
     ) -> Prediction:
-        if self.backbone_names and features is None:
-            if photo is None:
-                raise InputError(
-                    f"the {self.kind} model needs a photo; the fast model works from a mask alone"
-                )
-            [features] = self.run_backbones([photo])
+        if photo is not None:
+            features = self.features_of(photo, features)
+        elif self.backbone_names and not features:
+            raise InputError(
+                f"the {self.kind} model needs a photo; the fast model works from a mask alone"
+            )
         # Idle BLAS threads would spin on the cores that the backbone needs for the next photo.
         with one_blas_thread() if self.backbone_names else nullcontext():
             cues = measure_cues(self.cues, borders, photo, features)

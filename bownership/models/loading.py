@@ -4,10 +4,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
-from bownership.backbones.runtime import Runtime
-from bownership.backbones.table import BACKBONES
+from bownership.backbones.model_file import checked_architecture
 from bownership.errors import ModelError
 from bownership.files.archive import MOST_BYTES, SHIPPED, archive_kind, encode_archive, read_archive
 from bownership.files.reading import reading
@@ -57,8 +54,7 @@ def load_model(
         if not Path(model).exists():
             raise ModelError(f"{model}: no such file, and not one of the models {', '.join(KINDS)}")
         model = _read(Path(model))
-    runtime = Runtime.of(backbone or model.runtime.folder, device or model.runtime.device)
-    return model if runtime == model.runtime else model.on(runtime)
+    return model.placed(backbone, device)
 
 
 def encode_model(model: Model) -> bytes:
@@ -73,19 +69,11 @@ def _shipped(kind: str) -> Model:
 def _read(path: Path) -> Model:
     with reading(path, "model file", ModelError):
         settings, arrays = read_archive(path, "model", VERSION, MOST_BYTES)
-        if not all(a.dtype.kind == "f" and np.isfinite(a).all() for a in arrays.values()):
-            raise ModelError("has weights that are not finite numbers")
         if settings["kind"] not in KINDS:
             raise ModelError(f"is of the unknown kind {settings['kind']!r}")
         if settings["version"] == 1:
             settings = from_version_1(settings, arrays)
-        if (name := settings["architecture"]) not in _ARCHITECTURES:
-            raise ModelError(f"needs the architecture {name!r}, which only a later bownership has")
-        known = [backbone().record() for backbone in BACKBONES.values()]
-        if unknown := [record for record in settings["backbones"] if record not in known]:
-            wanted = "{repository} at revision {revision}".format(**unknown[0])
-            raise ModelError(f"needs {wanted}, in a form that only a later bownership has")
-        model = _ARCHITECTURES[name].unpack(settings, arrays)
+        model = checked_architecture(settings, arrays, _ARCHITECTURES).unpack(settings, arrays)
         if set(settings["cues"]) != set(model.cues):
             raise ModelError("lists other cues than it has weights for")
         return replace(model, file=path)

@@ -4,6 +4,7 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array, members
+from bownership.backbones.dinov2 import Dinov2Small
 from bownership.search.histograms import BINS, colour_and_texture
 from bownership.search.method import Description, Details, Method, Tables, best_rows, unit
 
@@ -57,10 +58,10 @@ class Combined(Method):
 class Deep(Method):
     @property
     def backbone_names(self) -> tuple[str, ...]:
-        return ("dinov2-small",)
+        return (Dinov2Small.name,)
 
     def describe(self, photo: Image.Image, mask: Array | None = None) -> Description:
-        return Description(unit(self.backbones[0].summary(photo)))
+        return Description(unit(Dinov2Small(self.runtime).summary(photo)))
 
     def score(self, query: Description, tables: Tables, details: Details, top: int) -> Array:
         return expanded_scores(query.vector, tables["vectors"])
