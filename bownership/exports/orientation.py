@@ -12,29 +12,12 @@ from bownership.exports.format import Export
 from bownership.exports.subject import Subject
 from bownership.files.outputs import OutputKind
 from bownership.geometry.borders import Borders, trace_borders
-from bownership.geometry.outlines import find_outlines
-
-_TANGENT_UNITS = 4
+from bownership.geometry.edge_pixels import draw_cracks
 
 
 def orientation_maps(borders: Borders, in_front: Array) -> Array:
-    """(2, H, W): 1 on the owner's border pixels, and there the angle with the owner on its left.
-
-    The angle is atan2(dy, dx) with y pointing down, in (-pi, pi].
-    """
-    maps = np.zeros((2, *borders.regions.mask.shape), np.float32)
-    if not len(borders):
-        return maps
-    border, centre, step = borders.crack_centres()
-    along = np.arange(len(border)) + border - borders.offsets[border] + 0.5
-    reach = max(2, _TANGENT_UNITS * borders.regions.unit)
-    around = along + np.array([[-reach], [reach]])
-    around = np.where(borders.closed[border], around, np.clip(around, 0, borders.lengths[border]))
-    behind, ahead = find_outlines(borders).walk(2 * border, around)
-    sign = in_front[2 * border].astype(int) - in_front[2 * border + 1]
-    x, y = (centre + sign[:, None] * step[:, ::-1] * [0.5, -0.5]).astype(int)[sign != 0].T
-    maps[0, y, x], maps[1, y, x] = 1, np.angle((ahead - behind) * sign + 0j)[sign != 0]
-    return maps
+    """(2, H, W): 1 on the owner's border pixels, and there the angle."""
+    return draw_cracks(borders, np.repeat(1.0 * in_front[0::2] - in_front[1::2], borders.lengths))
 
 
 def _encode(subject: Subject, ending: str) -> bytes:
@@ -44,8 +27,13 @@ def _encode(subject: Subject, ending: str) -> bytes:
         # The ids are the same, and the digest is of the small mask.
         unchecked = replace(subject.result, mask_digest=None)
         in_front = match_borders(unchecked, replace(subject.image, borders=borders)).in_front()
+    return encode_maps(orientation_maps(borders, in_front), ending)
+
+
+def encode_maps(maps: Array, ending: str) -> bytes:
+    """The (2, H, W) edge and angle maps."""
     packed = io.BytesIO()  # h5py crashes if a write to disk fails
-    _WRITERS[ending](packed, orientation_maps(borders, in_front))
+    _WRITERS[ending](packed, maps)
     return packed.getvalue()
 
 

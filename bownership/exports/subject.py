@@ -15,7 +15,7 @@ from bownership.core.result import Ownership
 from bownership.errors import InputError, warn_unused
 from bownership.files.images import PhotoInput, read_photo
 from bownership.files.reading import naming
-from bownership.geometry.regions import Regions, find_regions
+from bownership.geometry.regions import Regions, find_regions, resized
 from bownership.geometry.sizes import same_aspect
 from bownership.masks.fitting import read_image
 from bownership.masks.sources import MaskInput
@@ -96,7 +96,7 @@ class Subject:
         """The mask at the photo's size."""
         _ = self.in_front  # refuses another mask
         width, height = self.result.size or self.image.size
-        return self.image.borders.regions.resized(height, width)
+        return resized(self.image.mask, height, width)
 
     @cached_property
     def layers(self) -> Layers:

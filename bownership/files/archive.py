@@ -52,8 +52,9 @@ def read_archive(
             with archive.open(name) as member:
                 arrays[name.removesuffix(".npy")] = read_array(member, allow_pickle=False)
     settings = json.loads(arrays.pop(_SETTINGS).tobytes()) if _SETTINGS in arrays else {}
-    if settings.pop("format", None) != f"bownership {what}":
-        raise InputError(f"is not a bownership {what}")
+    if (holds := str(settings.pop("format", None))) != f"bownership {what}":
+        known = f", but a {holds[:40]}" if holds.startswith("bownership ") else ""
+        raise InputError(f"is not a bownership {what}{known}")
     if (found := settings["version"]) not in range(1, version + 1):
         raise InputError(f"has version {found}; this bownership reads up to {version}")
     return settings, arrays

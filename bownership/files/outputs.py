@@ -88,12 +88,20 @@ class Output:
         self._kind, self._holds, self._rule, self._used_by = kind, holds, rule, used_by
         self._checked: tuple[int, int] | None = None
         self.is_ours = False  # it exists, as the same kind of output, and is as it was written
+        self.stamp: str | None = None  # in its seal
         self._check()
 
-    def write(self, content: bytes, *, durable: bool = False, private: bool = False) -> None:
+    def write(
+        self,
+        content: bytes,
+        *,
+        stamp: str | None = None,
+        durable: bool = False,
+        private: bool = False,
+    ) -> None:
         if _version(self.path) != self._checked:  # someone has written it during the work
             self._check()
-        stored = _as_stored(content, self._kind, self._holds)
+        stored = _as_stored(content, self._kind, self._holds, stamp)
         atomic.write_atomically(self.path, stored, durable, private)
         self._checked = _version(self.path)
 
@@ -124,6 +132,7 @@ class Output:
     def _is_ours(self) -> bool:
         kind = self._kind
         if kind.sealed and not kind.final and (seal := read_seal(self.path)):
+            self.stamp = seal.stamp
             # An export of labels may be brought up to date, but not replaced by guesses.
             return seal.kind == kind.name and seal.has_labels <= Seal("", self._holds).has_labels
         try:
@@ -150,8 +159,10 @@ def prepare_folder(folder: Path) -> None:
     atomic.remove_partial_files(folder)
 
 
-def _as_stored(content: bytes, kind: OutputKind, holds: Holds | None) -> bytes:
-    return sealed(content, Seal(kind.name, holds)) if kind.sealed else content
+def _as_stored(
+    content: bytes, kind: OutputKind, holds: Holds | None, stamp: str | None = None
+) -> bytes:
+    return sealed(content, Seal(kind.name, holds, stamp)) if kind.sealed else content
 
 
 def _has_content(path: Path, content: bytes) -> bool:

@@ -1,7 +1,8 @@
 """A line within an output that says what kind it is, and shows whether it has been edited.
 
-The line is "bownership KIND: HOLDS: DIGEST". It goes where its format has room for a comment, at
-the end of the file or at its very start. The digest covers all the rest.
+The line is "bownership KIND: HOLDS: from STAMP: DIGEST", where the middle two are optional. It goes
+where its format has room for a comment, at the end of the file or at its very start. The digest
+covers all the rest.
 """
 
 import hashlib
@@ -12,12 +13,15 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, cast
+from typing import Any, Literal
 
 # Whether the owners in a file are a model's or a person's.
 Holds = Literal["predictions", "labels", "both"]
 
-_LINE = re.compile(rb"bownership ([A-Za-z ]{1,40}): (?:(predictions|labels|both): )?([0-9a-f]{16})")
+_LINE = re.compile(
+    rb"bownership ([A-Za-z ]{1,40}): (?:(predictions|labels|both): )?(?:from ([0-9a-f]{16}): )?"
+    rb"(?P<digest>[0-9a-f]{16})"
+)
 _MARGIN = 160  # bytes at each end, within which the line lies
 _PNG, _PNG_END = b"\x89PNG", 12
 _MAT_TEXT = 116  # bytes
@@ -27,6 +31,7 @@ _MAT_TEXT = 116  # bytes
 class Seal:
     kind: str
     holds: Holds | None = None
+    stamp: str | None = None  # of what it was made from, in a format with no other place for that
 
     @property
     def has_labels(self) -> bool:
@@ -35,7 +40,8 @@ class Seal:
 
 def sealed(content: bytes, seal: Seal) -> bytes:
     embed = next((embed for start, embed in _EMBEDDINGS if content.startswith(start)), _in_csv)
-    line = (f"bownership {seal.kind}: " + f"{seal.holds}: " * bool(seal.holds)).encode()
+    parts = (f"bownership {seal.kind}", seal.holds, seal.stamp and f"from {seal.stamp}")
+    line = "".join(f"{part}: " for part in parts if part).encode()
     draft = embed(content, line + b"0" * 16)
     return embed(content, line + _digest(draft, _find(draft)[-1]))
 
@@ -52,8 +58,9 @@ def read_seal(path: Path) -> Seal | None:
     except OSError:
         return None
     for line in _find(content):
-        if line[3] == _digest(content, line):
-            return Seal(line[1].decode(), cast("Holds", line[2].decode()) if line[2] else None)
+        if line["digest"] == _digest(content, line):
+            fields: list[Any] = [part and part.decode() for part in line.groups()[:3]]
+            return Seal(*fields)
     return None
 
 
@@ -64,7 +71,7 @@ def _find(content: bytes) -> list[re.Match[bytes]]:
 
 
 def _digest(content: bytes, line: re.Match[bytes]) -> bytes:
-    start, stop = line.span(3)
+    start, stop = line.span("digest")
     digest = hashlib.sha256(memoryview(content)[:start])
     digest.update(content[stop + 4 * content.startswith(_PNG) :])  # a PNG's checksum follows
     return digest.hexdigest()[:16].encode()

@@ -69,16 +69,18 @@ class Regions:
         """(H, W): each region filled with its one of the (R,) values."""
         return np.repeat(values[self.run_region], self.run_length).reshape(self.mask.shape)
 
-    def resized(self, rows: int, columns: int) -> Array:
-        """The mask at another resolution."""
-        if (rows, columns) == self.mask.shape:
-            return self.mask
-        return self.mask[np.ix_(*map(_cell_centres, (rows, columns), self.mask.shape))]
-
     def on_grid(self, rows: int, columns: int) -> Array:
         """(rows, columns): the region at the centre of each cell of a grid over the image."""
         height, width = self.mask.shape
         return self.at(_cell_centres(rows, height)[:, None] * width + _cell_centres(columns, width))
+
+
+def resized(mask: Array, rows: int, columns: int) -> Array:
+    """The mask at another resolution."""
+    if (rows, columns) == mask.shape:
+        return mask
+    y, x = map(_cell_centres, (rows, columns), mask.shape)
+    return mask.take(x, axis=1).take(y, axis=0) if rows > len(mask) else mask[np.ix_(y, x)]
 
 
 def _cell_centres(cells: int, pixels: int) -> Array:

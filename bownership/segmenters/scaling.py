@@ -4,12 +4,13 @@ import numpy as np
 
 from bownership.arrays import Array
 from bownership.geometry.regions import find_regions
+from bownership.geometry.regions import resized as resized_mask
 
 
 def to_size(labels: Array, width: int, height: int) -> Array:
     """Resize with smooth outlines, and number the regions from 1 in reading order."""
     labels = labels.astype(np.min_scalar_type(int(labels.max()) + 1))
-    resized = find_regions(labels).resized(height, width)
+    resized = resized_mask(labels, height, width)
     if min(width / labels.shape[1], height / labels.shape[0]) > 2:
         _round_steps(resized, labels)
     regions = find_regions(resized)

@@ -1,9 +1,12 @@
 import h5py
 import numpy as np
 import pytest
+from scipy.ndimage import binary_dilation, maximum_filter
 
 import bownership
-from tests.helpers import MASK, PHOTO, pixels
+from bownership.exports.orientation import orientation_maps
+from bownership.geometry.borders import trace_borders
+from tests.helpers import MASK, PHOTO, layered_scene, noise_mask, pixels
 
 
 def test_orientation_has_the_owner_on_the_left(tmp_path):
@@ -25,3 +28,22 @@ def test_a_small_mask_gives_maps_at_the_photos_size(tmp_path):
     with np.load(tmp_path / "a.npz") as maps:
         assert maps["edge"].shape == (400, 600)
         assert maps["edge"].sum() > 0.7 * sum(border.length for border in result.borders)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_an_owners_pixel_that_touches_only_at_a_corner_is_on_the_edge(seed):
+    """As in DOC's files, where a diagonal edge is a staircase without gaps."""
+    mask = layered_scene(seed, shapes=1)[1]
+    borders = trace_borders(mask)
+    for owner in (1, 2):
+        edge, _ = orientation_maps(borders, borders.side_ids.ravel() == owner)
+        assert np.array_equal(edge, (mask == owner) & maximum_filter(mask != owner, 3))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_only_owners_are_on_the_edge(seed):
+    mask = noise_mask(seed)
+    borders = trace_borders(mask)
+    edge, _ = orientation_maps(borders, borders.side_ids.ravel() == 1)
+    assert (mask[edge > 0] == 1).all()
+    assert edge[(mask == 1) & binary_dilation(mask != 1)].all()

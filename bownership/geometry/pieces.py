@@ -1,0 +1,44 @@
+"""The connected pieces of regions, found on their runs."""
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from bownership.arrays import Array
+from bownership.geometry.regions import Regions, find_regions
+
+
+def without_specks(regions: Regions, least: float) -> Regions:
+    """A piece of under `least` pixels joins a neighbour, unless it is its region's largest."""
+    touching = _touching_runs(regions)
+    first, second = touching[:, regions.run_region[touching[0]] == regions.run_region[touching[1]]]
+    links = coo_array((np.ones(len(first), bool), (first, second)), (len(regions.run_start),) * 2)
+    piece = connected_components(links, directed=False)[1]
+    area = np.bincount(piece, regions.run_length)
+    region_of, largest = np.zeros(len(area), int), np.zeros(len(regions))
+    region_of[piece] = regions.run_region
+    np.maximum.at(largest, region_of, area)
+    is_speck = area < np.minimum(least, largest[region_of])
+    if not is_speck.any():
+        return regions
+    speck, beside = piece[touching]
+    while is_speck.any():
+        joins = is_speck[speck] & ~is_speck[beside]
+        region_of[speck[joins]], is_speck[speck[joins]] = region_of[beside[joins]], False
+    painted = np.repeat(regions.ids[region_of[piece]], regions.run_length)
+    return find_regions(painted.reshape(regions.mask.shape))
+
+
+def _touching_runs(regions: Regions) -> Array:
+    """(2, N), both ways round. If runs in two rows overlap, one starts in the overlap."""
+    starts, width = regions.run_start, regions.mask.shape[1]
+    pairs = []
+    for step, valid in (
+        (-1, starts % width > 0),
+        (-width, starts >= width),
+        (width, starts < regions.mask.size - width),
+    ):
+        runs = np.flatnonzero(valid)
+        pairs.append([runs, np.searchsorted(starts, starts[runs] + step, side="right") - 1])
+    one_way = np.hstack(pairs)
+    return np.hstack([one_way, one_way[::-1]])
