@@ -65,7 +65,11 @@ def test_segment_keeps_masks_that_it_did_not_make(cli, folder):
 def test_a_stopped_run_resumes(many, stop):
     output = many / stop.name
     command = [*COMMAND, "label", many, "-o", output, "--jobs", "2"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE) as process:
+
+    def listen():  # a shell's background jobs ignore Ctrl-C, and pass that on
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen(command, stderr=subprocess.PIPE, preexec_fn=listen) as process:
         wait_until(lambda: len(list(output.glob("*.json"))) > 5)
         process.send_signal(stop)
         assert (
