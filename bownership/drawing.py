@@ -14,6 +14,7 @@ Colour = tuple[int, int, int]
 SHORTEST_SIDE, LONGEST_SIDE = 960, 2400  # of an overlay's long side
 LEGEND = "The band and teeth lie on the region in front."
 _OVERSAMPLING = 2
+_EDGE_BAND, _FAINTEST_EDGE = (255, 140, 0), 0.15
 _MARK_COLOURS = {"T": (0, 114, 178), "L": (213, 94, 0)}
 
 
@@ -87,12 +88,8 @@ def draw_overlay(
     legend: str = LEGEND,
 ) -> Image.Image:
     """Draw strokes and marks, given in an image of `size`, with the legend underneath."""
-    scale = np.clip(max(size), SHORTEST_SIDE, LONGEST_SIDE) / max(size)
-    shown = (max(1, round(size[0] * scale)), max(1, round(size[1] * scale)))
-    picture = background.resize(shown, Image.Resampling.BICUBIC, reducing_gap=2)
-    picture = Image.blend(picture, picture.convert("L").convert("RGB"), 0.5)
-
-    ink = Image.new("RGBA", (shown[0] * _OVERSAMPLING, shown[1] * _OVERSAMPLING))
+    picture, scale = _backdrop(background, size)
+    ink = Image.new("RGBA", (picture.width * _OVERSAMPLING, picture.height * _OVERSAMPLING))
     pen = ImageDraw.Draw(ink)
     width = band_width(ink.size, len(strokes))
     figures = [outline_figure(s.points * (scale * _OVERSAMPLING), width) for s in strokes]
@@ -111,6 +108,34 @@ def draw_overlay(
     ink = ink.reduce(_OVERSAMPLING)
     picture.paste(ink, mask=ink)
     return _add_legend(picture, legend) if legend else picture
+
+
+def draw_edges(photo: Image.Image, edge: Array, orientation: Array) -> Image.Image:
+    """Dark lines as strong as the edges, each with a band on the side that it faces."""
+    picture, scale = _backdrop(photo, photo.size)
+    if scale > 1:  # each pixel covers several of the picture's
+        cells = np.ix_(*((np.arange(side) / scale).astype(int) for side in picture.size[::-1]))
+        edge, orientation, scale = edge[cells], orientation[cells], 1
+    y, x = np.nonzero(edge > _FAINTEST_EDGE)
+    opacity = (255 * np.minimum(1, 2 * edge[y, x])).astype(np.uint8)
+    toward = np.array([-np.cos(orientation[y, x]), np.sin(orientation[y, x])])
+    band = np.arange(1, band_width(picture.size, 1), 0.5)
+    last = np.subtract(picture.size[::-1], 1)[:, None]
+    for colour, steps in ((_EDGE_BAND, band), ((0, 0, 0), [0])):
+        ink = np.zeros(picture.size[::-1], np.uint8)
+        for step in steps:
+            points = np.array([y, x]) * scale + step * toward
+            np.maximum.at(ink, tuple(np.clip(points, 0, last).astype(int)), opacity)
+        picture.paste(colour, mask=Image.fromarray(ink))
+    return _add_legend(picture, "The orange band lies on the side in front.")
+
+
+def _backdrop(photo: Image.Image, size: tuple[int, int]) -> tuple[Image.Image, float]:
+    """A paler copy to draw on, and its scale from `size`."""
+    scale = np.clip(max(size), SHORTEST_SIDE, LONGEST_SIDE) / max(size)
+    shown = (max(1, round(size[0] * scale)), max(1, round(size[1] * scale)))
+    picture = photo.resize(shown, Image.Resampling.BICUBIC, reducing_gap=2)
+    return Image.blend(picture, picture.convert("L").convert("RGB"), 0.5), scale
 
 
 def _add_legend(picture: Image.Image, legend: str) -> Image.Image:
