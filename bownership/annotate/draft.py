@@ -32,8 +32,12 @@ class Marks:
 
 class Draft:
     def __init__(self, image: SegmentedImage, model: Model) -> None:
-        self.image, self.model = image, model
-        self._prediction = model.predict(image.borders, image.photo) if len(image.borders) else None
+        self.image, self.model = replace(image, features={}), model
+        self._prediction = (
+            model.predict(image.borders, image.photo, image.features)
+            if len(image.borders)
+            else None
+        )
 
     def unmarked(self) -> Marks:
         count = len(self.image.borders)

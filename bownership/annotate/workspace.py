@@ -3,6 +3,7 @@
 import threading
 from collections import OrderedDict
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from bownership import drawing
 from bownership.annotate import draft
 from bownership.annotate.draft import Draft, Marks
 from bownership.annotate.saved_file import SavedFile
+from bownership.core.features import FeatureSet
 from bownership.core.matching import describe_unused, match_labels
 from bownership.core.result import Ownership
 from bownership.datasets.label_files import attach_labels
@@ -65,9 +67,7 @@ class Workspace:
                 return
             try:
                 if self._progress[index] != "done":
-                    self._doubt[index] = round(
-                        Draft(self._sample(index).read(), self.model).doubt(), 4
-                    )
+                    self._doubt[index] = round(self._predicted(*self._sample(index)).doubt(), 4)
             except BownershipError:
                 self._progress[index] = "faulty"
         self.surveyed.set()
@@ -152,29 +152,32 @@ class Workspace:
         return f"{self._drafts[index][1].image.mask_digest}/{self._file(index).digest()}"
 
     def _draft(self, index: int) -> Draft:
-        sample = self._sample(index)
+        sample, features = self._sample(index)
         if sample.mask and sample.mask.entry:
             sample = self.samples[index] = sample.with_fresh_entry()
         digest = sample.mask.digest() if sample.mask else ""
         if index not in self._drafts or self._drafts[index][0] != digest:
-            self._drafts[index] = digest, Draft(sample.read(), self.model)
+            self._drafts[index] = digest, self._predicted(sample, features)
         self._drafts.move_to_end(index)
         if len(self._drafts) > _OPEN_DRAFTS:
             self._drafts.popitem(last=False)
         return self._drafts[index][1]
 
-    def _sample(self, index: int) -> Sample:
-        """The sample, with a mask made for it if it has none."""
-        photo = self.samples[index].photo
+    def _predicted(self, sample: Sample, features: FeatureSet | None) -> Draft:
+        return Draft(replace(sample.read(), features=features or {}), self.model)
+
+    def _sample(self, index: int) -> tuple[Sample, FeatureSet | None]:
+        """The sample, with a mask made for it if it has none, and any features that this took."""
+        photo, features = self.samples[index].photo, None
         homes = [self.folder.resolve(), *([photo.parent.resolve()] if photo else [])]
         if photo and not any(map(photo.resolve().is_relative_to, homes)):
             raise InputError(f"{photo}: is a link that leads out of the folder; copy the photo in")
         if self.samples[index].mask is None:
             with self._segmenting:
                 job = SegmentJob(self._layout.masks, segmenter_for(self.model))
-                job.update(self.samples[index])
+                features = job.update(self.samples[index])
                 self.samples[index] = self.samples[index].with_mask(job.path(self.samples[index]))
-        return self.samples[index]
+        return self.samples[index], features
 
     def _file(self, index: int) -> SavedFile:
         """Of several, the first that holds labels."""

@@ -1,6 +1,6 @@
 """An image with its regions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
+from bownership.core.features import FeatureSet
 from bownership.core.result import Source
 from bownership.geometry.borders import Borders
 from bownership.geometry.sizes import Size
@@ -23,6 +24,7 @@ class SegmentedImage:
     source: Source
     digest_before_repair: str | None = None  # where the repair changed the mask
     other_files: tuple[Path, ...] = ()  # that the mask was read from, beside `source.mask`
+    features: FeatureSet = field(default_factory=dict)  # any that were needed to make the mask
 
     @cached_property
     def mask_digest(self) -> str:

@@ -8,8 +8,11 @@ from bownership.arrays import Array
 from bownership.geometry.regions import Regions, find_regions
 
 
-def without_specks(regions: Regions, least: float) -> Regions:
-    """A piece of under `least` pixels joins a neighbour, unless it is its region's largest."""
+def without_specks(regions: Regions, least: float, thinnest: float = 0) -> Regions:
+    """A small piece joins a neighbour, unless it is its region's largest.
+
+    Small is under `least` pixels, or under `thinnest` for each pixel that it has on the frame.
+    """
     touching = _touching_runs(regions)
     first, second = touching[:, regions.run_region[touching[0]] == regions.run_region[touching[1]]]
     links = coo_array((np.ones(len(first), bool), (first, second)), (len(regions.run_start),) * 2)
@@ -18,7 +21,8 @@ def without_specks(regions: Regions, least: float) -> Regions:
     region_of, largest = np.zeros(len(area), int), np.zeros(len(regions))
     region_of[piece] = regions.run_region
     np.maximum.at(largest, region_of, area)
-    is_speck = area < np.minimum(least, largest[region_of])
+    on_frame = np.bincount(piece[_frame_runs(regions)], minlength=len(area))
+    is_speck = area < np.minimum(np.maximum(least, thinnest * on_frame), largest[region_of])
     if not is_speck.any():
         return regions
     speck, beside = piece[touching]
@@ -27,6 +31,14 @@ def without_specks(regions: Regions, least: float) -> Regions:
         region_of[speck[joins]], is_speck[speck[joins]] = region_of[beside[joins]], False
     painted = np.repeat(regions.ids[region_of[piece]], regions.run_length)
     return find_regions(painted.reshape(regions.mask.shape))
+
+
+def _frame_runs(regions: Regions) -> Array:
+    """The run at each pixel of the frame."""
+    height, width = regions.mask.shape
+    top, left = np.arange(width), np.arange(height) * width
+    pixels = np.concatenate([top, top + left[-1], left, left + top[-1]])
+    return np.searchsorted(regions.run_start, pixels, side="right") - 1
 
 
 def _touching_runs(regions: Regions) -> Array:

@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 
 from bownership.arrays import Array
-from bownership.core.features import FeatureSet
 from bownership.core.image import SegmentedImage
 from bownership.core.result import Border, Junction, Ownership
 from bownership.errors import InputError
@@ -67,13 +66,11 @@ def label(
     return label_image(segment_image(photo, segmenter_for(loaded)), loaded, explain)
 
 
-def label_image(
-    image: SegmentedImage, model: Model, explain: bool = False, features: FeatureSet | None = None
-) -> Ownership:
+def label_image(image: SegmentedImage, model: Model, explain: bool = False) -> Ownership:
     if not len(image.borders):
         result = assemble(image, model, np.zeros(0))
         return replace(result, junctions=[] if explain else None)
-    prediction = model.predict(image.borders, image.photo, features)
+    prediction = model.predict(image.borders, image.photo, image.features)
     first_owns = prediction.first_owns()
     result = assemble(image, model, first_owns, prediction.occlusion)
     if explain:

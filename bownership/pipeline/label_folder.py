@@ -110,12 +110,16 @@ class _LabelJob:
             return found is not None
 
         outcomes = [attempt(sample, partial(read, index)) for index, sample in enumerate(samples)]
-        photos = {index: each.image.photo for index, each in pending.items() if each.image.photo}
-        features = dict(zip(photos, self.model.run_backbones([*photos.values()]), strict=True))
-        for index, each in pending.items():
-            outcomes[index] = attempt(
-                samples[index], partial(self._write, each, features.get(index))
+        images = {index: each.image for index, each in pending.items()}
+        photos = {n: each.photo for n, each in images.items() if each.photo and not each.features}
+        for index, features in zip(
+            photos, self.model.run_backbones([*photos.values()]), strict=True
+        ):
+            pending[index] = replace(
+                pending[index], image=replace(images[index], features=features)
             )
+        for index, each in pending.items():
+            outcomes[index] = attempt(samples[index], partial(self._write, each))
         return outcomes
 
     def paths(self, sample: Sample) -> list[Path]:
@@ -127,8 +131,9 @@ class _LabelJob:
         guard, (path, *drawn) = Guard(self.masks.rule), self.paths(sample)
         file = guard.claim(path, ownership_file.PREDICTION, "predictions")
         picture = guard.claim(drawn[0], OVERLAY) if drawn else None
+        features = None
         if sample.mask is None or sample.fault:
-            sample = self._segmented(sample)
+            sample, features = self._segmented(sample)
         # Their places count too, because the result records them.
         photo = sample.photo and (
             file_digest(sample.photo),
@@ -139,19 +144,19 @@ class _LabelJob:
         is_whole = file.is_ours and (picture is None or picture.is_ours)
         if is_whole and ownership_file.has_stamp(path, wanted):
             return None
-        image = sample.read()
+        image = replace(sample.read(), features=features or {})
         return _Pending(replace(image, source=replace(image.source, stamp=wanted)), file, picture)
 
-    def _segmented(self, sample: Sample) -> Sample:
+    def _segmented(self, sample: Sample) -> tuple[Sample, FeatureSet | None]:
         sample.require_photo()
         path = self.masks.path(sample)
         # One that the user has improved is an input from then on.
-        if not path.exists() or segmentation_stamp(path) is not None:
-            self.masks.update(sample)
-        return sample.with_mask(path)
+        is_ours = not path.exists() or segmentation_stamp(path) is not None
+        features = self.masks.update(sample) if is_ours else None
+        return sample.with_mask(path), features
 
-    def _write(self, pending: _Pending, features: FeatureSet | None) -> bool:
-        result = label_image(pending.image, self.model, self.explain, features)
+    def _write(self, pending: _Pending) -> bool:
+        result = label_image(pending.image, self.model, self.explain)
         if pending.picture:
             pending.picture.write(encode_image(result.overlay(), pending.picture.ending))
         pending.file.write(ownership_file.encode(result, self.folder))  # last: it holds the stamp

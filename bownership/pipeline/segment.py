@@ -61,8 +61,9 @@ def check_region_count(regions: int | None) -> None:
 
 def segment_image(photo: PhotoInput, segmenter: Segmenter) -> SegmentedImage:
     picture = read_photo(photo)
-    borders = trace_borders(segmenter.segment(picture.image))
-    return SegmentedImage(picture.image, borders, {}, Source(picture.path))
+    features = segmenter.features_of(picture.image)
+    borders = trace_borders(segmenter.segment(picture.image, None, features))
+    return SegmentedImage(picture.image, borders, {}, Source(picture.path), features=features)
 
 
 def redundancy_plot(photo: Image.Image) -> str:

@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from bownership.backbones.runtime import Runtime
+from bownership.core.features import FeatureSet
 from bownership.datasets.mask_users import MaskUsers
 from bownership.datasets.samples import Sample, list_samples
 from bownership.files.digests import file_digest
@@ -110,18 +111,23 @@ class SegmentJob:
     users: MaskUsers = field(default_factory=MaskUsers)
 
     def __call__(self, samples: Sequence[Sample]) -> list[Outcome]:
-        return [attempt(sample, partial(self.update, sample)) for sample in samples]
+        return [attempt(sample, partial(self._is_made, sample)) for sample in samples]
 
     def path(self, sample: Sample) -> Path:
         return self.folder / f"{sample.name}{self.ending}"
 
-    def update(self, sample: Sample) -> bool:
-        """Write the sample's mask, unless it is current. Says whether it did."""
+    def update(self, sample: Sample) -> FeatureSet | None:
+        """Write the sample's mask and give the photo's features, or None if the mask is current."""
         photo = sample.require_photo()
         wanted = mask_stamp(photo, self.segmenter, self.regions)
         output = claim_mask(Guard(self.rule, [photo]), self.path(sample), photo, wanted, self.users)
-        if output:
-            picture = read_photo(photo).image
-            mask = self.segmenter.segment(picture, self.regions)
-            output.write(encode_segmentation(mask, picture, wanted))
-        return output is not None
+        if output is None:
+            return None
+        picture = read_photo(photo).image
+        features = self.segmenter.features_of(picture)
+        mask = self.segmenter.segment(picture, self.regions, features)
+        output.write(encode_segmentation(mask, picture, wanted))
+        return features
+
+    def _is_made(self, sample: Sample) -> bool:
+        return self.update(sample) is not None

@@ -18,19 +18,20 @@ class RegionGraph:
     def __len__(self) -> int:
         return len(self.sums)
 
-    def merge(self, cost: Array, most: int, limit: float = np.inf) -> "RegionGraph":
-        """Merge across up to `most` edges: the cheapest, of those that are a region's cheapest."""
+    def merge(
+        self, cost: Array, most: int, limit: float = np.inf, movers: Array | slice = slice(None)
+    ) -> "RegionGraph":
+        """Merge across up to `most` edges: the cheapest, of those that are a mover's cheapest."""
         order = np.argsort(cost, kind="stable")
         cheapest = np.full(len(self), len(cost))
         np.minimum.at(cheapest, self.edges[order].ravel(), np.arange(2 * len(cost)) // 2)
-        ranks = np.flatnonzero(np.bincount(cheapest))[:most]
+        ranks = np.flatnonzero(np.bincount(cheapest[movers]))[:most]
         ranks = ranks[cost[order[ranks]] <= limit]
         if not len(ranks):
             return self
-        regions = np.arange(len(self))
-        target = np.where(
-            cheapest <= ranks[-1], self.edges[order[cheapest]].sum(axis=1) - regions, regions
-        )
+        regions, moves = np.arange(len(self)), np.zeros(len(self), bool)
+        moves[movers] = cheapest[movers] <= ranks[-1]
+        target = np.where(moves, self.edges[order[cheapest]].sum(axis=1) - regions, regions)
         # Two regions that chose each other would chase each other for ever.
         target = np.where(target[target] == regions, np.minimum(target, regions), target)
         group = number_roots(target)

@@ -6,10 +6,9 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
-from bownership.cues.picture import standard_size
+from bownership.core.features import FeatureSet
 from bownership.segmenters.base import Segmenter
 from bownership.segmenters.graph import RegionGraph, cracks, pool_edges, sum_rows
-from bownership.segmenters.scaling import to_size
 
 SUPERPIXELS = 600
 THRESHOLDS = np.arange(0, 41.0)  # CIELAB distance between the mean colours of neighbours
@@ -28,13 +27,12 @@ class Level:
 
 
 class RedundancySegmenter(Segmenter):
-    def segment(self, photo: Image.Image, regions: int | None = None) -> Array:
-        small = standard_size(photo)
+    def partition(self, photo: Image.Image, features: FeatureSet, regions: int | None) -> Array:
         if regions:
-            labels, graph = superpixel_graph(small)
-            return to_size(merge_by_colour(graph, regions).region_of[labels], *photo.size)
-        labels, levels = merge_levels(small)
-        return to_size(least_redundant(levels).region_of[labels], *photo.size)
+            labels, graph = superpixel_graph(photo)
+            return np.asarray(merge_by_colour(graph, regions).region_of[labels])
+        labels, levels = merge_levels(photo)
+        return np.asarray(least_redundant(levels).region_of[labels])
 
     def digest(self) -> str:
         return "redundancy"

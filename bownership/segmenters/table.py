@@ -3,14 +3,14 @@
 from bownership.backbones.runtime import DEFAULT_RUNTIME, Runtime
 from bownership.backbones.user import BackboneUser
 from bownership.errors import InputError
-from bownership.files.archive import SHIPPED
 from bownership.segmenters.base import Segmenter
-from bownership.segmenters.learned import BasinSegmenter
+from bownership.segmenters.colours import ColourSegmenter
+from bownership.segmenters.objects import ObjectSegmenter
 from bownership.segmenters.redundancy import RedundancySegmenter
 
 SEGMENTERS: dict[str, Segmenter] = {
-    "learned": BasinSegmenter(SHIPPED / "segment-learned.npz"),
-    "deep": BasinSegmenter(SHIPPED / "segment-deep.npz", "dinov2-small"),
+    "learned": ColourSegmenter("fast", 0.44),
+    "deep": ObjectSegmenter("deep", 0.45),
     "redundancy": RedundancySegmenter(),
 }
 
@@ -22,6 +22,5 @@ def load_segmenter(method: str, runtime: Runtime = DEFAULT_RUNTIME) -> Segmenter
 
 
 def segmenter_for(model: BackboneUser) -> Segmenter:
-    """The first of those that make the most use of the model's backbones, and need no other."""
-    usable = (s for s in SEGMENTERS.values() if {*s.backbone_names} <= {*model.backbone_names})
-    return max(usable, key=lambda segmenter: len(segmenter.backbone_names)).on(model.runtime)
+    """A model that needs the deep extra anyway gets the segmenter that needs it too."""
+    return load_segmenter("deep" if model.backbone_names else "learned", model.runtime)

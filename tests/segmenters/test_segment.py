@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 from skimage.measure import label as connected_pieces
 
 import bownership
@@ -50,9 +50,30 @@ def test_a_large_photo_gives_the_regions_of_a_small_one():
 
 
 def test_enlarging_straightens_a_diagonal():
-    found = to_size(np.tri(20, dtype=int), 200, 200)
+    found = to_size(np.tri(20, dtype=int), Image.new("RGB", (200, 200)))
     y, x = np.indices(found.shape)[:, 20:-20, 20:-20]
-    assert np.mean((found[20:-20, 20:-20] == 1) != (x < y + 5)) < 0.007
+    wrong = (found[20:-20, 20:-20] == 1) != (x < y + 5)
+    assert np.abs(x - y - 5)[wrong].max() <= 3  # the steps that it starts from stray by 10
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_outlines_follow_the_full_size_picture(seed):
+    photo, mask = layered_scene(seed, (2400, 1600), shapes=2)
+    rough = np.roll(mask[2::5, 2::5], 1, axis=1)
+    found = to_size(rough, Image.fromarray(photo))
+    assert 1 - covering(found, mask) < 0.05 * (1 - covering(rough.repeat(5, 0).repeat(5, 1), mask))
+
+
+@pytest.mark.parametrize("scale", [0.3, 1, 3])
+@pytest.mark.parametrize("name", ["astronaut", "camera", "coffee"])
+def test_there_are_no_specks_and_no_slivers_along_the_frame(name, scale):
+    photo = ImageOps.expand(Image.fromarray(pixels(PHOTO.with_stem(name))), 3, "white")
+    pieces = connected_pieces(bownership.segment(ImageOps.scale(photo, scale)), connectivity=2)
+    unit = np.sqrt(pieces.size / (480 * 320))
+    area = np.bincount(pieces.ravel())[1:]
+    frame = np.concatenate([pieces[0], pieces[-1], pieces[:, 0], pieces[:, -1]])
+    assert area.min() > 80 * unit**2
+    assert (area > 4 * unit * np.bincount(frame, minlength=len(area) + 1)[1:]).all()
 
 
 def test_redundancy_follows_its_formula():
@@ -75,3 +96,12 @@ def test_deep_finds_the_saucer(backbone):
         covering(bownership.segment(PHOTO, "deep"), pixels(PHOTO.parents[1] / "masks/coffee.png"))
         > 0.5
     )
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (40, 3000), (300, 400)])
+def test_deep_takes_a_flat_image_of_any_shape(backbone, shape):
+    assert bownership.segment(np.full(shape, 90, np.uint8), "deep").max() == 1
+
+
+def test_deep_makes_as_many_regions_as_are_asked_for(backbone):
+    assert bownership.segment(PHOTO, "deep", regions=7).max() == 7
