@@ -1,9 +1,12 @@
+from .core.edge_map import EdgeMap as EdgeMap
 from .core.layers import Layers as Layers
 from .core.ownership_file import load as load
 from .core.result import Border as Border
 from .core.result import Junction as Junction
 from .core.result import Ownership as Ownership
 from .core.result import Source as Source
+from .detectors.base import EdgeModel as EdgeModel
+from .detectors.loading import load_edge_model as load_edge_model
 from .errors import BownershipError as BownershipError
 from .errors import InputError as InputError
 from .errors import LimitError as LimitError
@@ -12,6 +15,8 @@ from .errors import OutputError as OutputError
 from .errors import UnusedLabelWarning as UnusedLabelWarning
 from .models.base import Model as Model
 from .models.loading import load_model as load_model
+from .pipeline.edges import edges as edges
+from .pipeline.edges import edges_folder as edges_folder
 from .pipeline.evaluate import evaluate as evaluate
 from .pipeline.export import export as export
 from .pipeline.folder_run import FolderReport as FolderReport

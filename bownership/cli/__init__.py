@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bownership import __version__
-from bownership.cli import companions, importing, labelling, learning, quality
+from bownership.cli import companions, edges, importing, labelling, learning, quality
 from bownership.cli.common import complain, new_group, notes_shown
 from bownership.errors import BownershipError
 from bownership.limits import OUT_OF_MEMORY, is_out_of_memory
@@ -19,6 +19,7 @@ app = new_group(
 for command in (
     labelling.demo,
     labelling.label,
+    edges.edges,
     labelling.export,
     labelling.annotate,
     learning.train,

@@ -15,14 +15,16 @@ Folders = Annotated[list[Path], typer.Argument(help="Data folders with labels.")
 def train(
     folders: Folders,
     output: Annotated[Path, output_option("The model file to write, such as mine.npz.")],
-    kind: Annotated[str | None, typer.Option(help="paper, fast or deep.  [default: fast]")] = None,
+    kind: Annotated[
+        str | None, typer.Option(help="paper, fast, deep or edges.  [default: fast]")
+    ] = None,
     start: Annotated[
         str | None,
         typer.Option(help="Go on from fast, deep or a model file. Best with few images."),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="The same seed gives the same model.")] = 0,
     steps: Annotated[
-        int | None, typer.Option(min=1, help="How long to train fast or deep.")
+        int | None, typer.Option(min=1, help="How long to train. Not for paper.")
     ] = None,
     complete: common.CompleteOption = False,
     mask: common.MasksOption = None,
@@ -35,18 +37,26 @@ def train(
     """Train a model on your own labels."""
     from bownership.backbones.runtime import Runtime
     from bownership.datasets.label_files import LabelledFolders
+    from bownership.detectors.base import EdgeModel
+    from bownership.detectors.loading import EDGE_MODEL_FILE
     from bownership.files.outputs import Guard, Rule
-    from bownership.models.loading import MODEL_FILE, encode_model, load_model
-    from bownership.pipeline.train import train_on
+    from bownership.models.loading import MODEL_FILE
+    from bownership.pipeline.save import encode_any_model
+    from bownership.pipeline.train import EDGES, load_start, train_on
 
-    first = load_model(start, backbone, device) if start else None
+    first = load_start(start, kind, backbone, device)
     data = LabelledFolders.of(folders, mask, owners)
     inputs = [*data.files(), *(first.files() if first else ())]
-    file = Guard(Rule.OURS_ONLY.unless(force), inputs).claim(output, MODEL_FILE)
+    file = Guard(Rule.OURS_ONLY.unless(force), inputs).claim(
+        output, EDGE_MODEL_FILE if kind == EDGES else MODEL_FILE
+    )
     runtime = Runtime.of(backbone, device)
     with common.progress_line(milestones=4) as progress:
         model = train_on(data, kind, first, runtime, seed, steps, complete, jobs, progress)
-    file.write(encode_model(model))
+    file.write(encode_any_model(model)[0])
+    if isinstance(model, EdgeModel):
+        say(f"Wrote the edge model {output}. Use it with: bownership edges PHOTO --model {output}")
+        return
     if not model.reads_photos:
         say("The folders have no photos, so this model looks only at masks.")
     say(f"Wrote the {model.kind} model {output}. Use it with: --model {output}")

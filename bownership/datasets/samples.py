@@ -95,9 +95,9 @@ def _photos(folder: Path) -> dict[str, list[Path]]:
     for path in visible_entries(folder):
         if path.suffix.lower() in IMAGE_SUFFIXES:
             by_name[path.stem].append(path)
-    derived = {name + ending for name in by_name for ending in (*MASK_ENDINGS, ".overlay")} & set(
-        by_name
-    )
+    derived = {
+        name + ending for name in by_name for ending in (*MASK_ENDINGS, ".overlay", ".edges")
+    } & set(by_name)
     return {name: paths for name, paths in by_name.items() if name not in derived}
 
 

@@ -4,7 +4,9 @@ from pathlib import Path
 
 from bownership.core import ownership_file
 from bownership.core.result import Ownership
-from bownership.files.outputs import Guard, Rule
+from bownership.detectors.base import EdgeModel
+from bownership.detectors.loading import EDGE_MODEL_FILE, encode_edge_model
+from bownership.files.outputs import Guard, OutputKind, Rule
 from bownership.models.base import Model
 from bownership.models.loading import MODEL_FILE, encode_model
 
@@ -35,12 +37,12 @@ def save(result: Ownership, path: str | Path, *, force: bool = False) -> None:
     guard.put({path: ownership_file.encode(result, path.parent)}, *ownership_file.kind_of(result))
 
 
-def save_model(model: Model, path: str | Path, *, force: bool = False) -> None:
+def save_model(model: Model | EdgeModel, path: str | Path, *, force: bool = False) -> None:
     """Write a model file: a NumPy archive of numbers and settings.
 
     Parameters
     ----------
-    model : Model
+    model : Model or EdgeModel
     path : str or Path
         An existing file is replaced, unless it holds a person's labels.
     force : bool
@@ -56,4 +58,11 @@ def save_model(model: Model, path: str | Path, *, force: bool = False) -> None:
     >>> bownership.load_model("mine.npz").kind
     'paper'
     """
-    Guard(Rule.UNLESS_LABELS.unless(force)).put({Path(path): encode_model(model)}, MODEL_FILE)
+    content, kind = encode_any_model(model)
+    Guard(Rule.UNLESS_LABELS.unless(force)).put({Path(path): content}, kind)
+
+
+def encode_any_model(model: Model | EdgeModel) -> tuple[bytes, OutputKind]:
+    if isinstance(model, EdgeModel):
+        return encode_edge_model(model), EDGE_MODEL_FILE
+    return encode_model(model), MODEL_FILE

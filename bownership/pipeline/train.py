@@ -8,22 +8,27 @@ from bownership.backbones.runtime import Runtime
 from bownership.backbones.user import BackboneUser
 from bownership.cues.groups import backbones_for
 from bownership.datasets.label_files import LabelledFolders
+from bownership.detectors.base import EdgeModel
+from bownership.detectors.loading import load_edge_model
 from bownership.errors import InputError
 from bownership.models.base import Model
 from bownership.models.kinds import KIND_CUES, KINDS
 from bownership.models.learned import LearnedModel
 from bownership.models.loading import ModelInput, load_model
-from bownership.models.paper import train_paper
+from bownership.models.paper import PaperModel, train_paper
 from bownership.models.training import Recipe, train_learned
 from bownership.pipeline.examples import folder_examples
+from bownership.pipeline.train_edges import train_edges
 from bownership.workers import Progress, no_progress
+
+EDGES = EdgeModel.kind
 
 
 def train(
     folders: str | Path | Sequence[str | Path],
     kind: str | None = None,
     *,
-    start: ModelInput | None = None,
+    start: ModelInput | EdgeModel | None = None,
     seed: int = 0,
     steps: int | None = None,
     complete: bool = False,
@@ -33,19 +38,20 @@ def train(
     device: str | None = None,
     jobs: int | None = None,
     progress: Progress = no_progress,
-) -> Model:
+) -> Model | EdgeModel:
     """Train a model on labelled data folders. The same folders and seed give the same model.
 
     Parameters
     ----------
     folders : str, Path, or a list of them
     kind : str, optional
-        "paper", "fast" or "deep". The default is the kind of `start`, or else "fast".
-    start : str, Path or Model, optional
+        "paper", "fast", "deep", or "edges" for an edge model. The default is the kind of `start`,
+        or else "fast".
+    start : str, Path, Model or EdgeModel, optional
         A model of the same kind to go on from. This is best with few images.
     seed : int
     steps : int, optional
-        How long to train. The default is 6 for each image, from 120 to 6,000.
+        How long to train. The default grows with the number of images.
     complete : bool
         Every occlusion is labelled, so a blank border is an example of none.
     masks, owners : str or Path, optional
@@ -59,7 +65,7 @@ def train(
 
     Returns
     -------
-    Model
+    Model or EdgeModel
 
     Warns
     -----
@@ -72,28 +78,44 @@ def train(
     >>> bownership.label(photo, mask, model).model
     'fast'
     """
-    first = None if start is None else load_model(start, backbone, device)
+    first = load_start(start, kind, backbone, device)
     runtime = first.runtime if first else Runtime.of(backbone, device)
     data = LabelledFolders.of(folders, masks, owners)
     return train_on(data, kind, first, runtime, seed, steps, complete, jobs, progress)
 
 
+def load_start(
+    start: ModelInput | EdgeModel | None,
+    kind: str | None,
+    backbone: str | Path | None,
+    device: str | None,
+) -> Model | EdgeModel | None:
+    if start is None:
+        return None
+    if isinstance(start, Model | EdgeModel):
+        return start.placed(backbone, device)
+    return (load_edge_model if kind == EDGES else load_model)(start, backbone, device)
+
+
 def train_on(
     data: LabelledFolders,
     kind: str | None,
-    first: Model | None,
+    first: Model | EdgeModel | None,
     runtime: Runtime,
     seed: int,
     steps: int | None,
     complete: bool,
     jobs: int | None,
     progress: Progress,
-) -> Model:
+) -> Model | EdgeModel:
     kind = kind or (first.kind if first else "fast")
-    if kind not in KINDS:
-        raise InputError(f"`kind=` must be one of {', '.join(KINDS)}, not {kind!r}")
-    if first and (first.kind != kind or not isinstance(first, LearnedModel)):
+    if kind not in (*KINDS, EDGES):
+        raise InputError(f"`kind=` must be one of {', '.join([*KINDS, EDGES])}, not {kind!r}")
+    if first and (first.kind != kind or isinstance(first, PaperModel)):
         raise InputError(f"a {kind} model cannot start from a {first.kind} model; see `kind=`")
+    if kind == EDGES:
+        head = first if isinstance(first, EdgeModel) else None
+        return train_edges(data, head, runtime, seed, steps, complete, progress)
     planned = _Planned(KIND_CUES.get(kind, ()), runtime=runtime)
     jobs = planned.prepare_run(jobs)
     sources = [

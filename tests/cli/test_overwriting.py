@@ -46,6 +46,13 @@ WRITERS = {
         for to, export in EXPORTS.items()
         for ending in export.kind.endings
     },
+    **{
+        f"edges {ending}": (["edges", ALONE, "-o", OUT], f"a.{ending}", None)
+        for ending in ("npz", "h5", "mat")
+    },
+    "edges overlay": (["edges", ALONE, "--overlay", OUT], "a.png", None),
+    "edges folder": (["edges", "alone", "-o", OUT], "d", "d/coffee.npz"),
+    "edges overlays": (["edges", "alone", "-o", "r", "--overlay", OUT], "d", "d/coffee.edges.jpg"),
     "segment": (["segment", ALONE, "-o", OUT], "a.png", None),
     "segment plot": (
         ["segment", ALONE, "-o", "m.png", "--method", "redundancy", "--plot", OUT],
@@ -186,6 +193,7 @@ def edited_pixel(path):
         ("export order .json", "r.json"),
         ("export map .png", "alone/masks/coffee.png"),
         ("segment", ALONE),
+        ("edges overlay", ALONE),
         ("train", "alone/owners.csv"),
         ("index", ALONE),
         ("search", "classes/a/0.png"),
