@@ -24,7 +24,7 @@ from skimage import color, filters, graph, metrics, segmentation
 
 import bownership
 from bownership import quality
-from bownership.backbones.dinov2 import Dinov2Small, network_input
+from bownership.backbones.dinov2 import Dinov2Small
 from bownership.exports.table import EXPORTS
 from bownership.files.images import read_photo
 from bownership.metrics.ssim import grey
@@ -171,6 +171,14 @@ def large(data):
             "decoding",
             decoding,
         )
+    decoding = call(lambda: arrays([("large.jpg",)]))
+    for name, work in {"`edges`": bownership.edges, "`label`": bownership.label}.items():
+        show(
+            f"{name}, 12 MP photo alone",
+            call(lambda w=work: w("large.jpg"), 3),
+            "decoding",
+            decoding,
+        )
     enlarged(data, (6000, 4000))
     decoding = call(lambda: arrays([("large.jpg",)]))
     show(
@@ -225,8 +233,7 @@ def deep(data):
 
     backbone, images = Dinov2Small(), arrays(berkeley(data, 10))
     batches = [
-        [torch.from_numpy(network_input(Image.fromarray(photo), backbone.patches)[None])]
-        for photo, _ in images
+        [torch.from_numpy(backbone.pixels(Image.fromarray(photo))[None])] for photo, _ in images
     ]
     forward = each(torch.inference_mode()(backbone.network()), batches)
     show(
@@ -240,7 +247,12 @@ def deep(data):
 def segmenting(data):
     photos = arrays((path,) for path in sorted((data / "bsds500/test/images").iterdir())[:20])
     reference = each(lambda photo: segmentation.felzenszwalb(photo, 500, 0.8, 500), photos)
-    show("`segment`", each(bownership.segment, photos), "`felzenszwalb`", reference)
+    for name, work in {
+        "`edges`": bownership.edges,
+        "`segment`": bownership.segment,
+        "`label`, photo alone": bownership.label,
+    }.items():
+        show(name, each(work, photos), "`felzenszwalb`", reference)
 
 
 def measuring(data):
@@ -297,10 +309,11 @@ def clicking(data):
     with subprocess.Popen(
         [*COMMAND, "annotate", "clicks", "--no-browser"], stdout=subprocess.PIPE, text=True
     ) as server:
-        with closing(HTTPConnection(server.stdout.readline().split("/")[2])) as connection:
+        *_, host, query = server.stdout.readline().split()[-3].split("/")
+        with closing(HTTPConnection(host)) as connection:
 
             def ask(method, body=None):
-                connection.request(method, "/api/images/0", body and json.dumps(body))
+                connection.request(method, f"/api/images/0{query}", body and json.dumps(body))
                 return json.load(connection.getresponse())
 
             def click():

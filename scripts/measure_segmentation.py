@@ -8,17 +8,11 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
-from scipy.spatial import KDTree
 from segmentation_measures import bsds_images, measures, overlap_table
 from skimage.segmentation import felzenszwalb
 
 import bownership
-from bownership.core.labelling import REACH_PIXELS
-from bownership.core.truth_map import read_truth_map
-from bownership.datasets.label_files import list_labelled
 from bownership.files.images import read_photo
-from bownership.geometry.borders import trace_borders
 from bownership.segmenters.graph import sum_rows
 from bownership.segmenters.redundancy import least_redundant, merge_levels
 from bownership.segmenters.table import SEGMENTERS
@@ -78,46 +72,7 @@ def murashov(data):
     )
 
 
-def end_to_end(data):
-    """A labelled pixel is right if the nearest predicted border faces the way that its own does."""
-    for model in ("fast", "deep"):
-        labelled = found = right = 0
-        for sample in list_labelled(data / "berkeley/test"):
-            result, mask = (
-                bownership.label(sample.photo, None, model),
-                np.asarray(Image.open(sample.mask.path)),
-            )
-            ours = owner_normals(
-                trace_borders(result.mask), [b.owner == b.regions[0] for b in result.borders]
-            )
-            for path in sample.truth_maps:
-                truth, borders = read_truth_map(path, mask), trace_borders(mask)
-                labelled += len(truth.front)
-                if not result.borders:
-                    continue
-                distance, nearest = KDTree(ours[0]).query(truth.points)
-                centres, normals = owner_normals(borders, [True] * len(borders))
-                crack = KDTree(centres).query(truth.points)[1]
-                first = borders.side_ids[borders.crack_centres()[0][crack], 0] == truth.front
-                agree = (np.vecdot(ours[1][nearest], normals[crack]) > 0) == first
-                found += np.sum(distance <= REACH_PIXELS)
-                right += np.sum(agree & (distance <= REACH_PIXELS))
-        print(
-            f"{model}: {found / labelled:.1%} found, and {right / found:.1%} of those right",
-            flush=True,
-        )
-
-
-def owner_normals(borders, first_owns):
-    """Each crack's centre, and the direction into its owner, smoothed over five cracks each way."""
-    border, centres, _ = borders.crack_centres()
-    index = np.arange(len(border)) + border
-    ahead = borders.points[np.minimum(index + 6, borders.offsets[border + 1] - 1)]
-    along = ahead - borders.points[np.maximum(index - 5, borders.offsets[border])]
-    return centres, along[:, ::-1] * [1, -1] * np.where(first_owns, 1, -1)[border, None]
-
-
 if __name__ == "__main__":
-    for part in (murashov, quality, end_to_end):
+    for part in (murashov, quality):
         if part.__name__ in (sys.argv[2:] or [part.__name__]):
             part(Path(sys.argv[1]))
