@@ -27,8 +27,8 @@ BATCH, DECAY = 3, 0.05
 SYNTHETIC_SCENES = 200
 # How often each photo is drawn.
 REPEATS = {"berkeley": 3, "bsds": 3, "nyu": 0.4, "corel": 1}
-# Steps, the rate, and how often each drawing is drawn. Their edges need the second phase.
-PHASES = [(6000, 2.5e-3, 0.6), (1200, 1e-3, 3)]
+# Steps, the rate, and how often each drawing is drawn. Below 1, their edges stay faint.
+PHASES = [(6000, 2.5e-3, 0.6), (1200, 1e-3, 3), (2400, 1.5e-3, 1.5)]
 
 
 def corel_photos(data, cache):

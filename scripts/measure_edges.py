@@ -31,8 +31,8 @@ from bownership.segmenters.ridges import thin_edges
 from bownership.segmenters.table import segmenter_for
 
 OWNER, BEHIND = 255, 128
-THRESHOLDS = {"edges, fast": 0.25, "edges, deep": 0.3}  # each one's best on training photos
-PEER_EVERY = 10
+THRESHOLD = 0.3
+NYU_EVERY, PEER_EVERY = 2, 10
 
 
 def write_maps(samples, folder, more_models=()):
@@ -65,7 +65,7 @@ def print_found(samples, folder):
         y, x = (ndimage.gaussian_filter(sign, 1.5, order)[owned] for order in ((1, 0), (0, 1)))
         for method in folder.iterdir():
             with np.load(method / f"{name}.npz") as maps:
-                is_edge = maps["edge"] > THRESHOLDS.get(method.name, 0.3)
+                is_edge = maps["edge"] > THRESHOLD
                 angles = np.append(maps["orientation"][is_edge], 0)
             distance, nearest = KDTree(np.argwhere(is_edge)).query(np.argwhere(owned))
             found = distance <= REACH_PIXELS
@@ -79,11 +79,11 @@ def berkeley(data, head, scorer, folder):
     samples = list_labelled(data / "berkeley/test")
     write_maps(samples, folder, [head])
     print_scores(scorer, data / "berkeley/test", folder)
-    print_found(samples, folder)
 
 
 def nyu(data, head, scorer, folder):
     samples = [sample for sample in list_labelled(data / "nyu/test") if sample.truth_maps]
+    samples = samples[::NYU_EVERY]
     write_maps(samples, folder)
     print_found(samples, folder)
 

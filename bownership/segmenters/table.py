@@ -9,7 +9,7 @@ from bownership.segmenters.objects import ObjectSegmenter
 from bownership.segmenters.redundancy import RedundancySegmenter
 
 SEGMENTERS: dict[str, Segmenter] = {
-    "learned": ColourSegmenter("fast", 0.44),
+    "learned": ColourSegmenter("fast", 0.48),
     "deep": ObjectSegmenter("deep", 0.45),
     "redundancy": RedundancySegmenter(),
 }
