@@ -31,7 +31,7 @@ from bownership.segmenters.ridges import thin_edges
 from bownership.segmenters.table import segmenter_for
 
 OWNER, BEHIND = 255, 128
-THRESHOLD = 0.3
+THRESHOLDS = {"edges, fast": 0.2, "edges, deep": 0.3}  # chosen on training photos
 NYU_EVERY, PEER_EVERY = 2, 10
 
 
@@ -65,7 +65,7 @@ def print_found(samples, folder):
         y, x = (ndimage.gaussian_filter(sign, 1.5, order)[owned] for order in ((1, 0), (0, 1)))
         for method in folder.iterdir():
             with np.load(method / f"{name}.npz") as maps:
-                is_edge = maps["edge"] > THRESHOLD
+                is_edge = maps["edge"] > THRESHOLDS.get(method.name, 0)
                 angles = np.append(maps["orientation"][is_edge], 0)
             distance, nearest = KDTree(np.argwhere(is_edge)).query(np.argwhere(owned))
             found = distance <= REACH_PIXELS
