@@ -1,8 +1,9 @@
-"""Marginals and best labellings. Exact for small graphs and for forests; otherwise approximate."""
+"""Marginals and best labellings. They are exact where the core is small, as for any forest."""
 
 import numpy as np
 
 from bownership.arrays import Array
+from bownership.crf.elimination import Elimination, Solution
 from bownership.crf.graph import Potentials
 from bownership.crf.propagation import Beliefs
 
@@ -29,14 +30,8 @@ def marginals(potentials: Potentials, pinned: Array | None = None) -> Array:
     >>> marginals(agree, pinned=np.array([0, crf.FREE])).round(2).tolist()
     [[1.0, 0.0], [0.88, 0.12]]
     """
-    potentials = potentials.pin(pinned)
-    labellings = _every_labelling(potentials)
-    if labellings is None:
-        return Beliefs(potentials).nodes().T
-    scores = potentials.score(labellings)
-    odds = np.exp(scores - scores.max())
-    is_label = labellings[..., None] == np.arange(potentials.unary.shape[1])
-    return np.tensordot(odds / odds.sum(), is_label, 1)
+    order = Elimination(len(potentials.unary), potentials.edges)
+    return order.solve(potentials.pin(pinned), core_marginals).nodes.T
 
 
 def best_labelling(potentials: Potentials, pinned: Array | None = None) -> Array:
@@ -58,15 +53,37 @@ def best_labelling(potentials: Potentials, pinned: Array | None = None) -> Array
     >>> best_labelling(agree).tolist()
     [1, 1]
     """
-    potentials = potentials.pin(pinned)
-    labellings = _every_labelling(potentials)
-    if labellings is not None:
-        return np.asarray(labellings[potentials.score(labellings).argmax()])
+    order = Elimination(len(potentials.unary), potentials.edges)
+    return np.asarray(order.solve(potentials.pin(pinned), _core_best, True).nodes.argmax(axis=0))
+
+
+def core_marginals(core: Potentials, tolerance: float = 1e-4, rounds: int = 100) -> Solution:
+    """By enumeration if it is small enough, and otherwise by belief propagation."""
+    if (labellings := _every_labelling(core)) is not None:
+        return _mixture(core, labellings)
+    beliefs = Beliefs(core, tolerance=tolerance, rounds=rounds)
+    nodes, edges = beliefs.nodes(), beliefs.edges()
+    return Solution(nodes, edges, beliefs.log_partition(nodes, edges))
+
+
+def _core_best(core: Potentials) -> Solution:
+    if (labellings := _every_labelling(core)) is not None:
+        return _mixture(core, labellings[None, core.score(labellings).argmax()])
     # Where labellings tie, each node could follow a different one. A fixed nudge leaves one best.
-    nudge = _TIE_BREAK * np.random.default_rng(0).random(potentials.unary.shape)
-    nudged = Potentials(potentials.unary + nudge, potentials.edges, potentials.pairwise)
+    nudge = _TIE_BREAK * np.random.default_rng(0).random(core.unary.shape)
+    nudged = Potentials(core.unary + nudge, core.edges, core.pairwise)
     beliefs = Beliefs(nudged, maximise=True, tolerance=_TIE_BREAK / 1000)
-    return _polish(potentials, beliefs.scores().argmax(axis=0))
+    return _mixture(core, _polish(core, beliefs.scores().argmax(axis=0))[None])
+
+
+def _mixture(potentials: Potentials, labellings: Array) -> Solution:
+    """As if the (L, N) labellings were the only ones."""
+    scores = potentials.score(labellings)
+    odds = np.exp(scores - scores.max())
+    is_label = np.equal.outer(np.arange(potentials.unary.shape[1]), labellings.T)
+    weighted, (first, second) = is_label * (odds / odds.sum()), potentials.edges.T
+    edges = np.vecdot(weighted[:, None, first], is_label[None, :, second])
+    return Solution(weighted.sum(axis=2), edges, float(scores.max() + np.log(odds.sum())))
 
 
 def _every_labelling(potentials: Potentials) -> Array | None:

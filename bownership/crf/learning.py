@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from bownership.arrays import Array
+from bownership.crf.elimination import Elimination
 from bownership.crf.graph import Graph, join
-from bownership.crf.propagation import Beliefs
-
-_ROUNDS = 30
+from bownership.crf.inference import core_marginals
 
 
 def learn(
@@ -47,18 +46,18 @@ def learn(
     pairwise = graph.pairwise.transpose(3, 1, 2, 0).reshape(graph.pairwise.shape[-1], -1)
     # Steps are taken in a basis where the features are uncorrelated, so far fewer are needed.
     basis = _whitening(graph, penalty)
-    messages: list[Array | None] = [None, None]
+    order = Elimination(len(graph.unary), graph.edges)
 
     def loss(step: Array) -> tuple[float, Array]:
         shift = basis @ step
         free = graph.potentials(centre + shift)
         value, gradient = penalty * float(shift @ shift) / 2, penalty * shift
-        for index, (sign, potentials) in enumerate([(1, free), (-1, free.pin(known))]):
-            beliefs = Beliefs(potentials, messages=messages[index], tolerance=1e-3, rounds=_ROUNDS)
-            messages[index] = beliefs.messages
-            nodes, edges = beliefs.nodes(), beliefs.edges()
-            value += sign * beliefs.log_partition(nodes, edges)
-            gradient += sign * np.append(unary @ nodes.ravel(), pairwise @ edges.ravel())
+        for sign, potentials in ((1, free), (-1, free.pin(known))):
+            found = order.solve(potentials, core_marginals)
+            value += sign * found.log_partition
+            gradient += sign * np.append(
+                unary @ found.nodes.ravel(), pairwise @ found.edges.ravel()
+            )
         return value, basis.T @ gradient
 
     options = {"maxiter": 200, "ftol": 1e-6}

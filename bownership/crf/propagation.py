@@ -1,4 +1,4 @@
-"""Belief propagation: exact where the graph has no cycle, and an approximation where it has.
+"""Loopy belief propagation, which approximates the marginals of a graph with cycles.
 
 Arrays here have the labels on their first axes, so that NumPy's inner loops are the long ones.
 """
@@ -14,13 +14,12 @@ _TINY = 1e-300
 
 
 class Beliefs:
-    """Passes messages until they settle. `messages` from a like problem give a warm start."""
+    """Passes messages until they settle, or for at most `rounds`."""
 
     def __init__(
         self,
         potentials: Potentials,
         maximise: bool = False,
-        messages: Array | None = None,
         tolerance: float = 1e-4,
         rounds: int = 100,
     ) -> None:
@@ -31,7 +30,7 @@ class Beliefs:
         self._factors = np.exp(self._pairwise - self._pairwise.max(axis=(0, 1))) + _TINY
         # (sender's label, receiver's label, direction, edge)
         both_ways = np.stack([self._factors, self._factors.transpose(1, 0, 2)], axis=2)
-        self.messages = np.zeros(both_ways.shape[1:]) if messages is None else messages
+        self.messages = np.zeros(both_ways.shape[1:])
         for done in range(rounds if len(potentials.edges) else 0):
             products = both_ways * self._cavities()[:, None]
             sent = products.max(axis=0) if maximise else products.sum(axis=0)

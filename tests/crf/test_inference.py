@@ -4,6 +4,9 @@ import numpy as np
 import pytest
 
 from bownership.crf import FREE, Potentials, best_labelling, marginals
+from bownership.crf.elimination import Elimination
+from bownership.crf.gradients import Gradients
+from bownership.crf.inference import core_marginals
 from bownership.crf.propagation import Beliefs
 
 
@@ -63,3 +66,69 @@ def test_tied_labellings_are_not_mixed():
     chain = np.column_stack([np.arange(19), np.arange(1, 20)])
     potentials = Potentials(np.zeros((20, 2)), chain, np.tile(1 - np.eye(2), (19, 1, 1)))
     assert potentials.score(best_labelling(potentials)) == 19
+
+
+def chain_of(nodes, coupling):
+    edges = np.column_stack([np.arange(nodes - 1), np.arange(1, nodes)])
+    return Potentials(np.zeros((nodes, 2)), edges, np.tile(coupling * np.eye(2), (nodes - 1, 1, 1)))
+
+
+@pytest.mark.parametrize("nodes", [300, 30_001])
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_a_pin_reaches_the_far_end_of_a_long_chain(nodes, shuffled):
+    name = np.random.default_rng(0).permutation(nodes) if shuffled else np.arange(nodes)
+    chain = chain_of(nodes, 10)
+    chain = Potentials(chain.unary, name[chain.edges], chain.pairwise)
+    pinned = np.where(np.arange(nodes) == name[0], 1, FREE)
+    exact = 0.5 + 0.5 * np.tanh(5) ** np.arange(nodes)
+    assert exact[110] == pytest.approx(0.995, abs=1e-4)
+    assert marginals(chain, pinned)[name, 1] == pytest.approx(exact, abs=1e-8)
+    assert best_labelling(chain, pinned).all()
+
+
+@pytest.mark.parametrize("shape", ["comb", "binary tree", "star", "ring", "necklace"])
+def test_long_thin_graphs_leave_no_core(shape):
+    node = np.arange(1, 3000)
+    other = {
+        "comb": node - 1 - (node % 2 == 0),
+        "binary tree": (node - 1) // 2,
+        "star": 0 * node,
+    }.get(shape, node - 1)
+    more = {"ring": [[0, 2999]], "necklace": np.column_stack([node[1::2] - 2, node[1::2]])}
+    edges = np.vstack([np.column_stack([node, other]), more.get(shape, np.zeros((0, 2), int))])
+    potentials = Potentials(np.zeros((3000, 2)), edges, np.zeros((len(edges), 2, 2)))
+    found = Elimination(3000, edges).solve(potentials, lambda core: pytest.fail("has a core"))
+    assert found.log_partition == pytest.approx(3000 * np.log(2))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_elimination_gives_the_edge_marginals_and_the_partition(seed):
+    rng = np.random.default_rng(seed)
+    potentials = random_potentials(rng, 7, 3, seed % 10, coupling=2)
+    every = np.array(list(product(range(3), repeat=7)))
+    odds = np.exp(potentials.score(every))
+    found = Elimination(7, potentials.edges).solve(potentials, core_marginals)
+    assert found.log_partition == pytest.approx(np.log(odds.sum()))
+    for (first, second), table in zip(potentials.edges, found.edges.T, strict=True):
+        expected = np.bincount(3 * every[:, second] + every[:, first], odds) / odds.sum()
+        assert table.ravel() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_gradients_agree_with_differences(seed):
+    rng = np.random.default_rng(seed)
+    at, way = (random_potentials(np.random.default_rng(seed), 9, 2, 5) for _ in range(2))
+    way = Potentials(rng.normal(size=(9, 2)), at.edges, rng.normal(size=way.pairwise.shape))
+    labels, wanted = rng.integers(-1, 2, 9), rng.random((9, 2))
+
+    def losses(step):
+        moved = Potentials(at.unary + step * way.unary, at.edges, at.pairwise + step * way.pairwise)
+        _, shares, free = brute_force(moved, [FREE] * 9)
+        return np.array([free - brute_force(moved, labels)[2], -(wanted * np.log(shares)).sum()])
+
+    gradients = Gradients(at)
+    slopes = [
+        (unary * way.unary).sum() + (pairwise * way.pairwise).sum()
+        for unary, pairwise in (gradients.of_labelling(labels), gradients.of_marginals(wanted))
+    ]
+    assert slopes == pytest.approx((losses(1e-5) - losses(-1e-5)) / 2e-5, rel=1e-3, abs=1e-4)
