@@ -27,6 +27,7 @@ class Borders:
     offsets: Array  # (B + 1,) where each border starts in `points`
     closed: Array  # (B,) loops that touch no junction; their last point repeats their first
     next_arm: Array  # (2B,) the next arm clockwise; the arm itself at the image frame
+    unlabelled: int | None = None  # the id, if any, of the pixels that belong to no object
 
     def __len__(self) -> int:
         return len(self.closed)
@@ -35,6 +36,16 @@ class Borders:
     def lengths(self) -> Array:
         """(B,) the number of cracks in each border."""
         return np.diff(self.offsets) - 1
+
+    @cached_property
+    def first_cracks(self) -> Array:
+        """(B + 1,) where each border starts among all cracks, and then their number."""
+        return np.asarray(self.offsets - np.arange(len(self.offsets)))
+
+    @cached_property
+    def of_crack(self) -> Array:
+        """The border that each crack is in."""
+        return np.repeat(np.arange(len(self)), self.lengths)
 
     @cached_property
     def previous_arm(self) -> Array:
@@ -65,7 +76,7 @@ class Borders:
 
     def crack_centres(self) -> tuple[Array, Array, Array]:
         """For every crack: its border, its (N, 2) centre, and the (N, 2) step along it."""
-        border = np.repeat(np.arange(len(self)), self.lengths)
+        border = self.of_crack
         index = np.arange(len(border)) + border
         step = self.points[index + 1] - self.points[index]
         return border, self.points[index] + step / 2, step
@@ -82,7 +93,7 @@ class Borders:
         return [kept[start:stop] for start, stop in zip([0, *ends], ends, strict=False)]
 
 
-def trace_borders(mask: Array) -> Borders:
+def trace_borders(mask: Array, unlabelled: int | None = None) -> Borders:
     """Trace the borders of an (H, W) integer mask. The image frame is no border.
 
     >>> trace_borders(np.array([[1, 2], [1, 2]])).polylines()[0].tolist()
@@ -111,7 +122,7 @@ def trace_borders(mask: Array) -> Borders:
     side_of_step[arms] = sides
     next_arm = np.where(np.repeat(closed, 2), sides ^ 1, side_of_step[clockwise[arms]])
     points = np.column_stack([x, y]).astype(np.int32)
-    return Borders(regions, left[arms], points, offsets_of(counts), closed, next_arm)
+    return Borders(regions, left[arms], points, offsets_of(counts), closed, next_arm, unlabelled)
 
 
 def _find_steps(regions: Regions) -> tuple[Array, Array, Array]:

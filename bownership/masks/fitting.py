@@ -74,7 +74,7 @@ def _fit_and_trace(photo: Photo | None, mask: MaskValue | MaskSource) -> Segment
             "segment the photo again"
         )
     repaired = repair(ids, regions.unlabelled, regions.bands)
-    borders = trace_borders(repaired)
+    borders = trace_borders(repaired, regions.unlabelled)
     as_read = None if repaired is ids else find_regions(ids).digest()
     present = set(borders.regions.ids.tolist())
     names = {region: name for region, name in regions.names.items() if region in present}
