@@ -54,12 +54,19 @@ def nearest_sides(borders: Borders, labelling: Labelling, reach: float = REACH_P
     """(N,) the owner's side of the nearest border between each row's two regions; -1 if none."""
     if not len(borders) or not len(labelling.front):
         return np.full(len(labelling.front), -1)
+    ids = np.column_stack([labelling.front, labelling.back])
+    crack = nearest_cracks(borders, labelling.points, ids, reach)
+    found = borders.of_crack[crack]
+    return np.where(crack >= 0, 2 * found + (borders.side_ids[found, 0] != labelling.front), -1)
+
+
+def nearest_cracks(
+    borders: Borders, points: Array, ids: Array, reach: float = REACH_PIXELS
+) -> Array:
+    """For each point, the nearest crack between its (N, 2) `ids`; -1 if none is in reach."""
     border, centres, _ = borders.crack_centres()
-    ids = borders.side_ids
-    pair = number_pairs(np.concatenate([ids, np.column_stack([labelling.front, labelling.back])]))
-    crack = nearest_alike(centres, pair[border], labelling.points, pair[len(ids) :], reach)
-    found = border[crack]
-    return np.where(crack >= 0, 2 * found + (ids[found, 0] != labelling.front), -1)
+    pair = number_pairs(np.concatenate([borders.side_ids, ids]))
+    return nearest_alike(centres, pair[border], points, pair[len(borders) :], reach)
 
 
 def number_pairs(ids: Array) -> Array:

@@ -1,7 +1,8 @@
 """Finds the traced borders that an ownership file's entries lie on.
 
 In the mask that the entries were made for, their ids decide. In a mask that has been edited, or
-repaired in another way, they are carried over by position.
+repaired in another way, they are carried over by position. A traced border is cut where two entries
+meet on it.
 """
 
 from dataclasses import dataclass, replace
@@ -14,12 +15,14 @@ from bownership.core.labelling import (
     REACH_PIXELS,
     Labelling,
     nearest_alike,
+    nearest_cracks,
     nearest_sides,
-    number_pairs,
 )
+from bownership.core.meetings import cuts_where_entries_meet
 from bownership.core.result import Border, Ownership
 from bownership.errors import InputError
 from bownership.geometry.borders import Borders
+from bownership.geometry.cuts import NO_CUTS, Parts, cut_borders
 
 NO_BORDER = "the mask has no such border there"
 OUTVOTED = "a longer label on the same border says otherwise"
@@ -31,7 +34,8 @@ _HEADING_CRACKS = 4
 
 @dataclass(frozen=True)
 class BorderMatch:
-    entries: list[Border | None]  # for each traced border, the entry that decides it
+    parts: Parts
+    entries: list[Border | None]  # for each part, the entry that decides it
     side: Array  # (B,) 0 or 1: the side that is that entry's owner
     unused: list[tuple[Border, str]]  # entries that lie on no border, and why
 
@@ -53,17 +57,19 @@ def mask_has_changed(saved: Ownership, image: SegmentedImage) -> bool:
 
 def match_labels(saved: Ownership, image: SegmentedImage) -> BorderMatch:
     """Match all but the predicted entries. Refuses labels of which none fits a changed mask."""
-    if not saved.unmatched and (found := _in_traced_order(saved, image)):
+    parts, found = _parts(saved, image)
+    if found and not saved.unmatched:
         labels = [e if e and e.status != "predicted" else None for e in found.entries]
         return replace(found, entries=labels)
-    found = _by_position(saved.labels, saved, image)
+    found = _by_position(saved.labels, saved, image, parts)
     if found.unused and not any(found.entries) and mask_has_changed(saved, image):
         raise another_mask(image)
     return found
 
 
 def match_borders(saved: Ownership, image: SegmentedImage) -> BorderMatch:
-    return _in_traced_order(saved, image) or _by_position(saved.borders, saved, image)
+    parts, found = _parts(saved, image)
+    return found or _by_position(saved.borders, saved, image, parts)
 
 
 def another_mask(image: SegmentedImage) -> InputError:
@@ -79,9 +85,19 @@ def describe_unused(saved: Ownership, found: BorderMatch) -> list[str]:
     ]
 
 
-def _in_traced_order(saved: Ownership, image: SegmentedImage) -> BorderMatch | None:
+def _parts(saved: Ownership, image: SegmentedImage) -> tuple[Parts, BorderMatch | None]:
+    """The parts that the entries lie on, and the match if they are those parts themselves."""
+    parts = cut_borders(image.borders, NO_CUTS)
+    if found := _in_traced_order(saved, image, parts):
+        return parts, found
+    cuts = cuts_where_entries_meet(saved.borders, _scale(saved, image), image.borders)
+    parts = cut_borders(image.borders, cuts)
+    return parts, _in_traced_order(saved, image, parts)
+
+
+def _in_traced_order(saved: Ownership, image: SegmentedImage, parts: Parts) -> BorderMatch | None:
     """The usual case needs no search: the entries are the traced borders themselves."""
-    borders, entries = image.borders, saved.borders
+    borders, entries = parts.borders, saved.borders
     if [list(entry.regions) for entry in entries] != borders.side_ids.tolist():
         return None
     starts = image.in_photo(borders.points[borders.offsets[:-1]])
@@ -89,11 +105,14 @@ def _in_traced_order(saved: Ownership, image: SegmentedImage) -> BorderMatch | N
         return None
     if saved.traced is not borders and mask_has_changed(saved, image):
         return None
-    return BorderMatch(list(entries), np.array([e.owner != e.regions[0] for e in entries], int), [])
+    side = np.array([entry.owner != entry.regions[0] for entry in entries], int)
+    return BorderMatch(parts, list(entries), side, [])
 
 
-def _by_position(entries: list[Border], saved: Ownership, image: SegmentedImage) -> BorderMatch:
-    borders = image.borders
+def _by_position(
+    entries: list[Border], saved: Ownership, image: SegmentedImage, parts: Parts
+) -> BorderMatch:
+    borders, image = parts.borders, replace(image, borders=parts.borders)
     deciding: list[Border | None] = [None] * len(borders)
     side = np.zeros(len(borders), int)
     claims = _claims(entries, saved, image) if entries and len(borders) else []
@@ -105,7 +124,9 @@ def _by_position(entries: list[Border], saved: Ownership, image: SegmentedImage)
         flat = {each.status == "no-occlusion" for each in (entry, winner)}
         agrees = flat == {True} or (flat == {False} and side[border] == claimed & 1)
         reasons[index] = None if agrees or reasons[index] is None else OUTVOTED
-    return BorderMatch(deciding, side, [(entries[n], why) for n, why in reasons.items() if why])
+    return BorderMatch(
+        parts, deciding, side, [(entries[n], why) for n, why in reasons.items() if why]
+    )
 
 
 def _claims(entries: list[Border], saved: Ownership, image: SegmentedImage) -> list[list[int]]:
@@ -148,7 +169,7 @@ class _Walk:
 
 def _walk(entries: list[Border], saved: Ownership, image: SegmentedImage) -> _Walk:
     paths = [entry.owner_path for entry in entries]
-    scale = np.array(image.mask.shape[::-1]) / (saved.size or image.size)
+    scale = _scale(saved, image)
     starts = np.concatenate([path[:-1] for path in paths]) * scale
     spans = np.concatenate([np.diff(path, axis=0) for path in paths]) * scale
     cracks = np.clip(np.rint(np.abs(spans).sum(axis=1)), 1, sum(image.mask.shape)).astype(int)
@@ -186,8 +207,7 @@ def _sides_at(walk: _Walk, borders: Borders, changed: bool) -> tuple[Array, Arra
 
     anywhere = np.zeros(len(border)), np.zeros(len(points))
     exact = nearest_alike(centres, anywhere[0], points, anywhere[1], _EXACT_PIXELS)
-    pair = number_pairs(np.concatenate([ids, np.column_stack([labels.front, labels.back])]))
-    same_pair = nearest_alike(centres, pair[border], points, pair[len(ids) :], reach)
+    same_pair = nearest_cracks(borders, points, np.column_stack([labels.front, labels.back]), reach)
     region = np.unique(np.append(ids[border].T, labels.front), return_inverse=True)[1]
     both_sides, owners = np.split(region, [2 * len(border)])
     same_owner = nearest_alike(np.tile(centres, (2, 1)), both_sides, points, owners, reach)
@@ -197,6 +217,11 @@ def _sides_at(walk: _Walk, borders: Borders, changed: bool) -> tuple[Array, Arra
         by_id(same_pair),
         by_id(same_owner),
     )
+
+
+def _scale(saved: Ownership, image: SegmentedImage) -> Array:
+    """From the file's pixels to the mask's."""
+    return np.asarray(np.divide(image.mask.shape[::-1], saved.size or image.size))
 
 
 def _reach(borders: Borders) -> float:

@@ -22,6 +22,7 @@ class OwnerRow:
     regions: tuple[int, int]
     owner: int | None  # None: no occlusion
     point: tuple[float, float] | None  # picks one of the pair's borders
+    length: float | None  # with `point` at its middle, a part of that border
 
 
 def read_owners(path: Path, images: Iterable[str]) -> dict[str, list[OwnerRow]]:
@@ -45,10 +46,13 @@ def read_owners(path: Path, images: Iterable[str]) -> dict[str, list[OwnerRow]]:
             owner = None if row["owner"].lower() == NO_OCCLUSION else _region(row["owner"], number)
             if owner not in (first, second, None):
                 raise InputError(f"line {number}: the owner {row['owner']} is neither region")
-            x, y = (row.get(axis, "").replace(",", ".") for axis in "xy")
+            x, y, length = (row.get(name, "").replace(",", ".") for name in ("x", "y", "length"))
             point = (float(x), float(y)) if x and y else None
             place = f"{path}: line {number}"
-            found.setdefault(name, []).append(OwnerRow(place, (first, second), owner, point))
+            extent = float(length) if re.fullmatch(r"\d{1,9}(\.\d*)?", length) else None
+            found.setdefault(name, []).append(
+                OwnerRow(place, (first, second), owner, point, extent)
+            )
     if predicted and found:
         warn_unused(
             f"{path}: {predicted:,} of its rows are not used, since their status is predicted; "

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
+from bownership.arrays import Array
 from bownership.core import ownership_file
 from bownership.core.image import SegmentedImage
-from bownership.core.labelling import Labelling, label_sides
+from bownership.core.labelling import REACH_PIXELS, Labelling, label_sides, nearest_cracks
 from bownership.core.matching import describe_unused, match_labels
 from bownership.core.truth_map import read_truth_map
 from bownership.datasets.samples import Sample
@@ -16,6 +17,7 @@ from bownership.datasets.tables import OwnerRow
 from bownership.errors import InputError, warn_unused
 from bownership.files.reading import naming
 from bownership.files.seal import read_seal
+from bownership.geometry.cuts import NO_CUTS, cut_borders, cuts_at
 
 
 @dataclass(frozen=True)
@@ -40,7 +42,7 @@ def read_truth(sample: Sample, image: SegmentedImage) -> Truth:
             found = match_labels(saved, image)
         for line in describe_unused(saved, found):
             warn_unused(f"{path}: {line}")
-        labellings.append(label_sides(image.borders, found.in_front(), found.flat()))
+        labellings.append(label_sides(found.parts.borders, found.in_front(), found.flat()))
         if any(border.status == "accepted" for border in saved.labels):
             accepted_from = accepted_from or saved.model_digest
     return Truth(labellings, scene or sample.scene, accepted_from)
@@ -60,7 +62,7 @@ def _is_truth(path: Path) -> bool:
 
 
 def _from_rows(rows: Sequence[OwnerRow], image: SegmentedImage) -> Labelling:
-    borders = image.borders
+    borders = cut_borders(image.borders, _ends_of_parts(rows, image)).borders
     ids = borders.side_ids
     by_pair: dict[frozenset[int], list[int]] = {}
     for border, pair in enumerate(ids.tolist()):
@@ -80,3 +82,20 @@ def _from_rows(rows: Sequence[OwnerRow], image: SegmentedImage) -> Labelling:
     for border, owner in said.items():
         in_front[border], flat[border] = ids[border] == owner, owner is None
     return label_sides(borders, in_front.ravel(), flat)
+
+
+def _ends_of_parts(rows: Sequence[OwnerRow], image: SegmentedImage) -> Array:
+    """An exported row gives the middle and the length of its border, which may be a part."""
+    borders, rows = image.borders, [row for row in rows if row.point and row.length]
+    if not rows or not len(borders):
+        return NO_CUTS
+    scale = np.divide(image.mask.shape[::-1], image.size)
+    middles = np.array([row.point for row in rows]) * scale
+    lengths = np.rint(np.array([row.length for row in rows]) * scale.mean()).astype(int)
+    crack = nearest_cracks(borders, middles, np.array([row.regions for row in rows]), 1)
+    border = borders.of_crack[crack]
+    is_part = (crack >= 0) & (lengths + REACH_PIXELS < borders.lengths[border])
+    border, crack, lengths, middles = (a[is_part] for a in (border, crack, lengths, middles))
+    past = np.abs(middles - borders.points[crack + border]).sum(axis=1)
+    start = np.rint(crack - borders.first_cracks[border] + past - lengths / 2).astype(int)
+    return cuts_at(borders, np.tile(border, 2), np.append(start, start + lengths))

@@ -21,13 +21,13 @@ def orientation_maps(borders: Borders, in_front: Array) -> Array:
 
 
 def _encode(subject: Subject, ending: str) -> bytes:
-    borders, in_front = subject.image.borders, subject.in_front
+    found = subject.match
     if subject.full_size_mask is not subject.image.mask:
         borders = trace_borders(subject.full_size_mask)
         # The ids are the same, and the digest is of the small mask.
         unchecked = replace(subject.result, mask_digest=None)
-        in_front = match_borders(unchecked, replace(subject.image, borders=borders)).in_front()
-    return encode_maps(orientation_maps(borders, in_front), ending)
+        found = match_borders(unchecked, replace(subject.image, borders=borders))
+    return encode_maps(orientation_maps(found.parts.borders, found.in_front()), ending)
 
 
 def encode_maps(maps: Array, ending: str) -> bytes:

@@ -12,9 +12,8 @@ from bownership.files.outputs import OutputKind
 
 def _encode_map(subject: Subject, ending: str) -> bytes:
     """At the mask's size, as a data folder needs it."""
-    return encode_image(
-        Image.fromarray(draw_truth_map(subject.image.borders, subject.in_front)), ending
-    )
+    truth = draw_truth_map(subject.match.parts.borders, subject.match.in_front())
+    return encode_image(Image.fromarray(truth), ending)
 
 
 def _encode_depth(subject: Subject, ending: str) -> bytes:

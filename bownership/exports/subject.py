@@ -10,7 +10,13 @@ from PIL import Image
 from bownership.arrays import Array
 from bownership.core.image import SegmentedImage
 from bownership.core.layers import Layers
-from bownership.core.matching import another_mask, describe_unused, mask_has_changed, match_borders
+from bownership.core.matching import (
+    BorderMatch,
+    another_mask,
+    describe_unused,
+    mask_has_changed,
+    match_borders,
+)
 from bownership.core.result import Ownership
 from bownership.errors import InputError, warn_unused
 from bownership.files.images import PhotoInput, read_photo
@@ -80,8 +86,8 @@ class Subject:
         return read_image(self._photo_input(), mask, source.annotator)
 
     @cached_property
-    def in_front(self) -> Array:
-        """(2B,) the sides of `image`'s borders that own them."""
+    def match(self) -> BorderMatch:
+        """The result's owners, on `image`'s borders."""
         found = match_borders(self.result, self.image)
         lost = sum(entry.length for entry, _ in found.unused)
         with naming(self.file) if self.file else nullcontext():
@@ -89,12 +95,12 @@ class Subject:
                 raise another_mask(self.image)
         for line in describe_unused(self.result, found):
             warn_unused(f"{self.file or 'the result'}: {line}")
-        return found.in_front()
+        return found
 
     @cached_property
     def full_size_mask(self) -> Array:
         """The mask at the photo's size."""
-        _ = self.in_front  # refuses another mask
+        _ = self.match  # refuses another mask
         width, height = self.result.size or self.image.size
         return resized(self.image.mask, height, width)
 
