@@ -27,9 +27,9 @@ def bsds_targets(data, cache):
             picture = read_photo(photo).image
             features, maps = model.features_of(picture), []
             for borders in map(trace_borders, masks):
-                guess = model.predict(borders, picture, features)
+                guess = model.predict(borders, picture, features).decode()
                 ones = np.ones(len(borders))
-                targets = Targets(guess.first_owns(), ones, guess.occlusion, ones)
+                targets = Targets(guess.first_owns, ones, guess.occlusion, ones)
                 maps.append(target_maps(borders, targets, picture.size))
             cache.mkdir(parents=True, exist_ok=True)
             np.savez_compressed(path, np.mean(maps, axis=0, dtype=np.float32).astype(np.float16))

@@ -12,7 +12,9 @@ from bownership.core.matching import BorderMatch, match_labels
 from bownership.core.result import SCENES, Ownership, Status
 from bownership.crf import FREE
 from bownership.errors import InputError
+from bownership.geometry.cuts import Parts
 from bownership.models.base import Model
+from bownership.models.prediction import no_owners
 from bownership.pipeline.label import assemble
 
 
@@ -31,20 +33,25 @@ class Marks:
 
 
 class Draft:
+    """Its borders are the parts in the saved file or, without one, those that the model gives."""
+
     def __init__(self, image: SegmentedImage, model: Model) -> None:
         self.image, self.model = replace(image, features={}), model
-        self._prediction = (
-            model.predict(image.borders, image.photo, image.features)
-            if len(image.borders)
-            else None
-        )
+        borders = image.borders
+        self._prediction = model.predict(borders, image.photo, image.features) if borders else None
+        self._proposed = self._prediction.decode() if self._prediction else no_owners(borders)
 
-    def unmarked(self) -> Marks:
-        count = len(self.image.borders)
-        return Marks(["predicted"] * count, [0] * count)
+    def marks_in(self, saved: Ownership | None) -> tuple[Marks, BorderMatch]:
+        parts, count = self._proposed.parts, len(self._proposed.first_owns)
+        found = BorderMatch(parts, [None] * count, np.zeros(count, int), [])
+        if saved:
+            found = match_labels(saved, self.image)
+        status: list[Status] = [entry.status if entry else "predicted" for entry in found.entries]
+        return Marks(status, found.side.tolist(), saved.scene if saved else None), found
 
-    def checked(self, marks: Marks) -> Marks:
-        count = len(self.image.borders)
+    def result(self, marks: Marks, parts: Parts) -> Ownership:
+        """Decoded again, with the marked borders pinned."""
+        count = len(parts.borders)
         if not (
             len(marks.status) == len(marks.side) == count
             and all(status in get_args(Status) for status in marks.status)
@@ -52,26 +59,15 @@ class Draft:
             and marks.scene in (None, *SCENES)
         ):
             raise InputError(f"the change does not describe this image's {count} borders")
-        return marks
-
-    def marks_in(self, saved: Ownership) -> tuple[Marks, BorderMatch]:
-        found = match_labels(saved, self.image)
-        status: list[Status] = [entry.status if entry else "predicted" for entry in found.entries]
-        return Marks(status, found.side.tolist(), saved.scene), found
-
-    def decode(self, marks: Marks) -> Array:
-        """(B,) the probability that the first side owns each border, with marked ones pinned."""
-        return self._prediction.first_owns(marks.pinned) if self._prediction else np.zeros(0)
-
-    def result(self, marks: Marks) -> Ownership:
-        occlusion = self._prediction.occlusion if self._prediction else None
-        result = assemble(self.image, self.model, self.decode(marks), occlusion)
+        crf = self._prediction
+        owners = crf.decode_parts(parts, marks.pinned) if crf else self._proposed
+        result = assemble(self.image, self.model, owners)
         borders = [replace(b, status=s) for b, s in zip(result.borders, marks.status, strict=True)]
         return replace(result, borders=borders, scene=marks.scene)
 
     def doubt(self) -> float:
         """The share of the border length that the model expects to have wrong."""
-        first_owns, lengths = self.decode(self.unmarked()), self.image.borders.lengths
+        first_owns, lengths = self._proposed.first_owns, self._proposed.parts.borders.lengths
         return float(np.minimum(first_owns, 1 - first_owns) @ lengths / max(1, lengths.sum()))
 
 

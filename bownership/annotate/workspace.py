@@ -12,7 +12,7 @@ from bownership.annotate import draft
 from bownership.annotate.draft import Draft, Marks
 from bownership.annotate.saved_file import SavedFile
 from bownership.core.features import FeatureSet
-from bownership.core.matching import describe_unused, match_labels
+from bownership.core.matching import describe_unused
 from bownership.core.result import Ownership
 from bownership.datasets.label_files import attach_labels
 from bownership.datasets.layout import DataFolder
@@ -90,17 +90,17 @@ class Workspace:
     def open(self, index: int) -> dict[str, Any]:
         with self._lock:
             current, revision = self._draft(index), self._revision(index)
-            marks, problem, saved, found = current.unmarked(), None, None, None
+            (marks, found), problem, saved = current.marks_in(None), None, None
             try:
                 if saved := self._file(index).load():
                     marks, found = current.marks_in(saved)
             except InputError as error:
                 problem = str(error) if error.names_file else f"The saved annotation {error}."
-            result = _with_earlier(current.result(marks), None if problem else saved)
+            result = _with_earlier(current.result(marks, found.parts), None if problem else saved)
             self._bookmark.write(self.samples[index].name.encode(errors="surrogateescape"))
         others = [p for p in self.samples[index].annotations if p != self._file(index).path]
         notes = [f"{path.name} is not shown here, and stays as it is" for path in others]
-        notes += describe_unused(saved, found) if saved and found else []
+        notes += describe_unused(saved, found) if saved else []
         return {
             "size": current.image.size,
             "borders": draft.shapes(result, current.image.size),
@@ -121,9 +121,9 @@ class Workspace:
         with self._lock:
             current, file = self._unchanged_draft(index, revision), self._file(index)
             saved = file.load()
-            result = _with_earlier(current.result(current.checked(marks)), saved)
-            if saved:
-                result.unmatched = [entry for entry, _ in match_labels(saved, current.image).unused]
+            found = current.marks_in(saved)[1]
+            result = _with_earlier(current.result(marks, found.parts), saved)
+            result.unmatched = [entry for entry, _ in found.unused]
             file.save(result)
             self._note_progress(index, result)
             return {

@@ -18,8 +18,22 @@ class ModelScore:
     """One model on one image."""
 
     counts: Array  # right pixels, labelled pixels, right pairs, labelled pairs
-    first_owns: Array  # (B,)
-    occlusion: Array | None  # (B,)
+    cuts: Array  # where it split the traced borders. The others are for each part
+    first_owns: Array
+    occlusion: Array | None
+    votes: Array  # (B, 2) how many labellings give each side as the owner
+    lengths: Array  # in the mask's pixels
+    occludes: Array  # 1 or 0 where all labellings agree that it does or does not, else -1
+
+    def border_outcomes(self) -> tuple[Array, Array, Array]:
+        """For each border and labelling: the model's confidence, if it is right, and the length."""
+        border, side = np.divmod(np.repeat(np.arange(self.votes.size), self.votes.ravel()), 2)
+        first_owns = self.first_owns[border]
+        return (
+            np.maximum(first_owns, 1 - first_owns),
+            (first_owns < 0.5) == side,
+            self.lengths[border],
+        )
 
 
 @dataclass(frozen=True)
@@ -29,21 +43,9 @@ class ScoredImage:
     folder: str
     scene: str | None
     scores: dict[str, ModelScore]  # by model, and for the corner prior
-    votes: Array  # (B, 2) how many labellings give each side as the owner
-    lengths: Array  # (B,) in the mask's pixels
-    occludes: Array  # (B,) 1 or 0 where all labellings agree that it does or does not, else -1
+    unit: float  # in the mask's pixels
     accepted_from: str | None
     quality: float
-
-    def border_outcomes(self, model: str) -> tuple[Array, Array, Array]:
-        """For each border and labelling: the model's confidence, if it is right, and the length."""
-        border, side = np.divmod(np.repeat(np.arange(self.votes.size), self.votes.ravel()), 2)
-        first_owns = self.scores[model].first_owns[border]
-        return (
-            np.maximum(first_owns, 1 - first_owns),
-            (first_owns < 0.5) == side,
-            self.lengths[border],
-        )
 
 
 def count_right(labelling: Labelling, right: Array) -> Array:

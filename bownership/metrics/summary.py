@@ -10,6 +10,7 @@ from bownership.core.result import SCENES
 from bownership.metrics.accuracy import PRIOR, ScoredImage
 
 RESAMPLES = 1000
+LONG_UNITS = 30  # among shorter borders, length alone tells most of those that are no occlusion
 CONFIDENCE_EDGES = np.linspace(0.5, 1, 11)
 Summary = dict[str, Any]
 
@@ -56,12 +57,13 @@ def figures(scored: Sequence[ScoredImage], model: str) -> Summary:
     return found | {
         "calibration_error": _share(np.abs(confidence - right).sum(), count.sum()),
         "occlusion_auc": _occlusion_auc(scored, model),
+        "long_occlusion_auc": _occlusion_auc(scored, model, LONG_UNITS),
     }
 
 
 def outcomes(scored: Sequence[ScoredImage], model: str) -> list[Array]:
     """Confidence, rightness and length, with a row for each border and labelling."""
-    columns = zip(*(image.border_outcomes(model) for image in scored), strict=True)
+    columns = zip(*(image.scores[model].border_outcomes() for image in scored), strict=True)
     return [np.concatenate(column) for column in columns]
 
 
@@ -74,9 +76,11 @@ def calibration(scored: Sequence[ScoredImage], model: str) -> list[Array]:
     ]
 
 
-def _occlusion_auc(scored: Sequence[ScoredImage], model: str) -> float | None:
+def _occlusion_auc(scored: Sequence[ScoredImage], model: str, shortest: float = 0) -> float | None:
     pairs = [
-        (s, image.occludes) for image in scored if (s := image.scores[model].occlusion) is not None
+        np.array([score.occlusion, score.occludes])[:, score.lengths >= shortest * image.unit]
+        for image in scored
+        if (score := image.scores[model]).occlusion is not None
     ]
     if not pairs:
         return None

@@ -3,7 +3,6 @@
 import hashlib
 import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -14,23 +13,10 @@ from PIL import Image
 from bownership.arrays import Array
 from bownership.backbones.user import BackboneUser
 from bownership.core.features import FeatureSet
-from bownership.crf import Potentials, marginals
 from bownership.geometry.borders import Borders
+from bownership.models.prediction import Prediction
 
 _DESCRIPTION = ("architecture", "cues", "backbones")
-
-
-@dataclass(frozen=True)
-class Prediction:
-    """A CRF over one image, with a node for each border. Label 0 is the border's first side."""
-
-    potentials: Potentials
-    occlusion: Array | None  # (B,) probabilities
-    reasons: Callable[[], dict[str, Array]]  # by group of cues, (B,) log-odds for the first side
-
-    def first_owns(self, pinned: Array | None = None) -> Array:
-        """(B,) the probability that the first side owns each border."""
-        return marginals(self.potentials, pinned)[:, 0]
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,9 +16,10 @@ from bownership.cues.tables import Cues, measure_cues
 from bownership.errors import InputError, ModelError
 from bownership.geometry.borders import Borders
 from bownership.models import border_graph
-from bownership.models.base import Model, Prediction
+from bownership.models.base import Model
 from bownership.models.inputs import Scaling, prepare_inputs
 from bownership.models.network import LayerSizes, run_network, weight_shapes
+from bownership.models.prediction import Prediction
 from bownership.networks.optimiser import Weights
 from bownership.workers import one_blas_thread
 
@@ -73,6 +74,8 @@ class LearnedModel(Model):
             return {group: scores - self.score(cues, {group})[0] for group in groups}
 
         return Prediction(
+            borders,
+            borders.of_crack,
             border_graph.anchored(potentials, scores),
             sigmoid(occlusion) if self.knows_occlusion else None,
             reasons,

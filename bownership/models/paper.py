@@ -23,7 +23,8 @@ from bownership.cues.paper import (
 )
 from bownership.errors import InputError, ModelError
 from bownership.geometry.borders import Borders
-from bownership.models.base import Model, Prediction
+from bownership.models.base import Model
+from bownership.models.prediction import Prediction
 from bownership.workers import Progress, no_progress, run_all
 
 GROUND, FIGURE = 0, 1
@@ -61,9 +62,8 @@ class PaperModel(Model):
             names = ("corner prior", *CUE_NAMES)
             return {name: part[borders.pair] for name, part in zip(names, parts, strict=True)}
 
-        return Prediction(
-            Potentials(unary, np.zeros((0, 2), int), np.zeros((0, 2, 2))), None, reasons
-        )
+        alone = Potentials(unary, np.zeros((0, 2), int), np.zeros((0, 2, 2)))
+        return Prediction(borders, borders.of_crack, alone, None, reasons)
 
     def pack(self) -> tuple[dict[str, Any], dict[str, Array]]:
         settings = {"kind": self.kind, **self.description(), "choices": asdict(self.choices)}

@@ -15,6 +15,7 @@ from bownership.masks.fitting import read_image
 from bownership.masks.sources import MaskInput
 from bownership.models.base import Model
 from bownership.models.loading import ModelInput, load_model
+from bownership.models.prediction import Owners, no_owners
 
 DIGITS = 4
 
@@ -68,14 +69,15 @@ def label(
 
 def label_image(image: SegmentedImage, model: Model, explain: bool = False) -> Ownership:
     if not len(image.borders):
-        result = assemble(image, model, np.zeros(0))
+        result = assemble(image, model, no_owners(image.borders))
         return replace(result, junctions=[] if explain else None)
     prediction = model.predict(image.borders, image.photo, image.features)
-    first_owns = prediction.first_owns()
-    result = assemble(image, model, first_owns, prediction.occlusion)
+    owners = prediction.decode()
+    result = assemble(image, model, owners)
     if explain:
         reasons = prediction.reasons()
-        for_owner = np.array(list(reasons.values())).T * np.where(first_owns >= 0.5, 1, -1)[:, None]
+        for_first = np.array([prediction.over(owners.parts, each) for each in reasons.values()])
+        for_owner = (for_first * np.where(owners.first_owns >= 0.5, 1, -1)).T
         for index, row in enumerate(for_owner.round(2).tolist()):
             ranked = sorted(zip(reasons, row, strict=True), key=lambda item: -abs(item[1]))
             result.borders[index] = replace(result.borders[index], cues=dict(ranked))
@@ -83,11 +85,8 @@ def label_image(image: SegmentedImage, model: Model, explain: bool = False) -> O
     return result
 
 
-def assemble(
-    image: SegmentedImage, model: Model | None, first_owns: Array, occlusion: Array | None = None
-) -> Ownership:
-    """The result for (B,) probabilities that each border's first side owns it."""
-    borders = image.borders
+def assemble(image: SegmentedImage, model: Model | None, owners: Owners) -> Ownership:
+    borders, first_owns, occlusion = owners.parts.borders, owners.first_owns, owners.occlusion
     columns = (
         borders.side_ids.tolist(),
         (first_owns < 0.5).tolist(),

@@ -1,7 +1,7 @@
 """Compares models' owners with the labels, one image at a time."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from PIL import Image
@@ -12,12 +12,14 @@ from bownership.core.targets import find_targets
 from bownership.datasets.label_files import LabelledFolders
 from bownership.datasets.samples import Sample
 from bownership.datasets.tables import NOT_LABELS
-from bownership.datasets.truth import read_truth
+from bownership.datasets.truth import Truth, read_truth
 from bownership.errors import InputError
 from bownership.geometry.borders import Borders
 from bownership.geometry.corners import corner_prior, find_ls, find_ts
+from bownership.geometry.cuts import NO_CUTS, cut_borders
 from bownership.metrics.accuracy import PRIOR, SHORTEST_PAIR, ModelScore, ScoredImage, count_right
 from bownership.models.base import Model
+from bownership.models.prediction import Owners
 from bownership.workers import Progress, no_progress, run_all
 
 # Gives the photo that the models see in place of the real one, and its quality from 0 to 1.
@@ -53,42 +55,54 @@ def _score_image(
 ) -> ScoredImage | None:
     folder, sample = task
     image = sample.read()
-    truth, borders = read_truth(sample, image), image.borders
-    if not truth.labellings or not len(borders):
+    truth = read_truth(sample, image)
+    if not truth.labellings or not len(image.borders):
         return None
-    owned = [labelling.select(labelling.occludes) for labelling in truth.labellings]
-    sides = [nearest_sides(borders, labelling) for labelling in owned]
-
-    def score(
-        first_owns: Array, occlusion: Array | None, silent: Array | bool = False
-    ) -> ModelScore:
-        chosen = np.column_stack([first_owns >= 0.5, first_owns < 0.5]) & ~np.reshape(
-            silent, (-1, 1)
-        )
-        right = [chosen.ravel()[side] & (side >= 0) for side in sides]
-        return ModelScore(
-            np.sum(list(map(count_right, owned, right)), axis=0), first_owns, occlusion
-        )
-
     photo, quality = alter(image.photo) if alter and image.photo else (image.photo, 1.0)
-    predictions = {name: model.predict(borders, photo) for name, model in models.items()}
-    scores = {name: score(r.first_owns(), r.occlusion) for name, r in predictions.items()}
-    prior = corner_prior(borders, find_ts(borders), find_ls(borders))
-    scores[PRIOR] = score((prior + 1) / 2, None, silent=prior == 0)
-    targets = find_targets(borders, truth.labellings, complete)
-    agreed = (targets.occlusion_weight > 0) & (np.abs(targets.occludes - 0.5) > 0.25)
     return ScoredImage(
         name=sample.name,
         read=sample.read,
         folder=folder,
         scene=truth.scene,
-        scores=scores,
-        votes=np.sum([_whole_border_votes(borders, side) for side in sides], axis=0),
-        lengths=borders.lengths,
-        occludes=np.where(agreed, targets.occludes > 0.5, -1),
+        scores=score_models(models, image.borders, photo, truth, complete),
+        unit=image.borders.regions.unit,
         accepted_from=truth.accepted_from,
         quality=quality,
     )
+
+
+def score_models(
+    models: Mapping[str, Model],
+    borders: Borders,
+    photo: Image.Image | None,
+    truth: Truth,
+    complete: bool,
+) -> dict[str, ModelScore]:
+    """And the corner prior."""
+    owned = [labelling.select(labelling.occludes) for labelling in truth.labellings]
+
+    @cache  # most models split no border of most images
+    def truth_of(cuts: tuple[int, ...]) -> tuple[list[Array], Array, Array, Array]:
+        parts = cut_borders(borders, np.array(cuts, int)).borders
+        sides = [nearest_sides(parts, labelling) for labelling in owned]
+        targets = find_targets(parts, truth.labellings, complete)
+        agreed = (targets.occlusion_weight > 0) & (np.abs(targets.occludes - 0.5) > 0.25)
+        votes = np.sum([_whole_border_votes(parts, side) for side in sides], axis=0)
+        return sides, votes, parts.lengths, np.where(agreed, targets.occludes > 0.5, -1)
+
+    def score(owners: Owners, silent: Array | bool = False) -> ModelScore:
+        cuts, first_owns = owners.parts.cuts, owners.first_owns
+        sides, *known = truth_of(tuple(cuts.tolist()))
+        chosen = np.column_stack([first_owns >= 0.5, first_owns < 0.5])
+        chosen &= ~np.reshape(silent, (-1, 1))
+        right = [chosen.ravel()[side] & (side >= 0) for side in sides]
+        counts = np.sum(list(map(count_right, owned, right)), axis=0)
+        return ModelScore(counts, cuts, first_owns, owners.occlusion, *known)
+
+    scores = {name: score(model.predict(borders, photo).decode()) for name, model in models.items()}
+    prior = corner_prior(borders, find_ts(borders), find_ls(borders))
+    scores[PRIOR] = score(Owners(cut_borders(borders, NO_CUTS), (prior + 1) / 2, None), prior == 0)
+    return scores
 
 
 def _whole_border_votes(borders: Borders, sides: Array) -> Array:

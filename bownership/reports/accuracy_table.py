@@ -1,6 +1,6 @@
 """A summary as rows of text, for the terminal and for the report."""
 
-from bownership.metrics.summary import Summary
+from bownership.metrics.summary import LONG_UNITS, Summary
 from bownership.reports.terminal import aligned
 
 COLUMNS = ("", "Borders", "Correct", "Percent", "95% interval", "Pixels right", "95% interval")
@@ -31,6 +31,8 @@ def notes(figures: Summary) -> list[str]:
         found.append(f"Expected calibration error: {figures['calibration_error']:.3f}.")
     if figures.get("occlusion_auc") is not None:
         found.append(f"Occlusion or not, AUC: {figures['occlusion_auc']:.3f}.")
+    if (auc := figures.get("long_occlusion_auc")) is not None:
+        found.append(f"On borders of {LONG_UNITS} units or more: {auc:.3f}.")
     if count := figures.get("images_with_own_proposals"):
         found.append(
             f"In {count} of {figures['images']} images the truth began as this model's own "

@@ -7,6 +7,7 @@ import numpy as np
 
 from bownership import drawing
 from bownership.files.markup import data_address
+from bownership.geometry.cuts import cut_borders
 from bownership.metrics.accuracy import ScoredImage
 from bownership.metrics.summary import Summary, calibration, outcomes
 from bownership.reports import accuracy_table as table
@@ -83,9 +84,9 @@ def _gallery(scored: Sequence[ScoredImage], model: str, jobs: int | None) -> lis
 def _picture(model: str, scored: ScoredImage) -> tuple[str, ...]:
     """The image's name, its picture's address, and a caption."""
     image, score = scored.read(), scored.scores[model]
-    strokes = []
+    strokes, borders = [], cut_borders(image.borders, score.cuts).borders
     for points, first_owns, votes in zip(
-        image.borders.polylines(image.in_photo), score.first_owns, scored.votes, strict=True
+        borders.polylines(image.in_photo), score.first_owns, score.votes, strict=True
     ):
         agree, disagree = votes if first_owns >= 0.5 else votes[::-1]
         colour = RIGHT if agree > disagree else WRONG if agree < disagree else DISPUTED
@@ -94,8 +95,8 @@ def _picture(model: str, scored: ScoredImage) -> tuple[str, ...]:
         )
     background = image.photo or drawing.shade_regions(image.mask)
     drawn = drawing.draw_overlay(background, image.size, strokes, legend="")
-    right, pixels, correct, borders = score.counts
-    caption = f"{right / pixels:.0%} of pixels, {correct} of {borders} borders"
+    right, pixels, correct, pairs = score.counts
+    caption = f"{right / pixels:.0%} of pixels, {correct} of {pairs} borders"
     return scored.name, data_address(drawn, 800), caption
 
 

@@ -69,7 +69,7 @@ def test_with_nothing_pinned_the_crf_keeps_each_borders_own_probability():
     image = read_image(*layered_scene(0))
     prediction = bownership.load_model().predict(image.borders, image.photo)
     assert np.abs(prediction.potentials.pairwise).max() > 0.5
-    assert prediction.first_owns() == pytest.approx(
+    assert prediction.decode().first_owns == pytest.approx(
         np.exp(prediction.potentials.unary[:, 0]), abs=1e-4
     )
 
@@ -77,14 +77,17 @@ def test_with_nothing_pinned_the_crf_keeps_each_borders_own_probability():
 def test_a_pinned_border_moves_its_neighbours():
     image = read_image(PHOTO, MASK)
     prediction = bownership.load_model().predict(image.borders, image.photo)
-    free = prediction.first_owns()
-    unsure = np.abs(free - 0.5).argmin()
+    free = prediction.decode()
+    arms = free.parts.borders.next_arm[0::2] >> 1
+    is_alone = arms == np.arange(len(arms))
+    unsure = (np.abs(free.first_owns - 0.5) + is_alone).argmin()
+    is_pinned = np.arange(len(free.first_owns)) == unsure
     first, second = (
-        prediction.first_owns(np.where(np.arange(len(free)) == unsure, side, FREE))
+        prediction.decode_parts(free.parts, np.where(is_pinned, side, FREE)).first_owns
         for side in (0, 1)
     )
-    assert (first[unsure], second[unsure]) == pytest.approx((1, 0))
-    assert np.delete(np.abs(first - second), unsure).max() > 0.01
+    assert (first[unsure], second[unsure]) == (1, 0)
+    assert np.abs(first - second)[~is_pinned].max() > 0.01
 
 
 @pytest.mark.parametrize("model", ["paper", "fast"])
