@@ -137,6 +137,13 @@ def side_shapes(borders: Borders) -> Array:
     )
 
 
+def unlabelled(borders: Borders, stations: Stations) -> tuple[Array, Array]:
+    """Which region is everything else, and whether the mask has one."""
+    is_rest = np.asarray(borders.regions.ids == borders.unlabelled)
+    own = is_rest[borders.side_region[stations.side]]
+    return np.array([own, twins(own)]), np.array([is_rest, np.full_like(is_rest, is_rest.any())])
+
+
 def _frame_contact(regions: Regions) -> list[Array]:
     height, width = regions.mask.shape
     y, x = np.divmod(regions.run_start, width)

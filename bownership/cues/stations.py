@@ -6,7 +6,7 @@ import numpy as np
 
 from bownership.arrays import Array, members, offsets_of
 from bownership.geometry.borders import Borders
-from bownership.geometry.outlines import Outlines
+from bownership.geometry.outlines import Outlines, side_before
 
 SPACING_UNITS = 10.0
 MOST_POINTS = 300_000  # past this they are spread thinner, which bounds the network's memory
@@ -21,7 +21,8 @@ class Stations:
     steps: Array  # pixels from the start of the side
     point: Array  # complex x + iy, in pixels
     tangent: Array  # complex, of length 1; the side's region is on its left
-    first: Array  # (2B,) each side's first station
+    before: Array  # the one before it on its region's outline; itself at the frame
+    first: Array
     unit: float
     shape: tuple[int, ...]
 
@@ -52,10 +53,20 @@ class Stations:
         return points.real / self.shape[1], points.imag / self.shape[0]
 
 
+def stretch_counts(borders: Borders) -> Array:
+    """(B,) how many equal stretches each border has. Each has two stations at its middle."""
+    spacing = max(SPACING_UNITS * borders.regions.unit, borders.lengths.sum() / MOST_POINTS)
+    return np.asarray(np.maximum(1, np.rint(borders.lengths / spacing)), np.int64)
+
+
+def stretch_of_cracks(borders: Borders) -> Array:
+    counts, (border, place) = stretch_counts(borders), members(borders.lengths)
+    within = (2 * place + 1) * counts[border] // (2 * borders.lengths[border])
+    return np.asarray(offsets_of(counts)[border] + within)
+
+
 def place_stations(borders: Borders, outlines: Outlines) -> Stations:
-    unit = borders.regions.unit
-    spacing = max(SPACING_UNITS * unit, borders.lengths.sum() / MOST_POINTS)
-    counts = np.maximum(1, np.rint(borders.lengths / spacing)).astype(np.int64)
+    unit, counts = borders.regions.unit, stretch_counts(borders)
     border, place = members(counts)
     length = borders.lengths[border]
     steps = (place + 0.5) * length / counts[border]
@@ -65,16 +76,25 @@ def place_stations(borders: Borders, outlines: Outlines) -> Stations:
     path = outlines.walk(2 * border, along)
     chord = path[4] + path[3] - path[1] - path[0]
     tangent = chord / np.maximum(np.abs(chord), 1e-6)
-    offsets = offsets_of(counts)
     return Stations(
         side=np.column_stack([2 * border, 2 * border + 1]).ravel(),
         steps=np.column_stack([steps, length - steps]).ravel(),
         point=np.repeat(path[2], 2),
         tangent=np.column_stack([tangent, -tangent]).ravel(),
-        first=np.column_stack([2 * offsets[:-1], 2 * offsets[1:] - 1]).ravel(),
+        before=_stations_before(borders, offsets_of(counts)),
+        first=np.column_stack([2 * offsets_of(counts)[:-1], 2 * offsets_of(counts)[1:] - 1]).ravel(),
         unit=unit,
         shape=borders.regions.mask.shape,
     )
+
+
+def _stations_before(borders: Borders, offsets: Array) -> Array:
+    first = np.column_stack([2 * offsets[:-1], 2 * offsets[1:] - 1]).ravel()
+    before: Array = np.arange(2 * offsets[-1]) + np.tile([-2, 2], offsets[-1])
+    side = side_before(borders)
+    # A side's last station is the twin of its twin's first.
+    before[first] = np.where(side < 0, first, first[side ^ 1] ^ 1)
+    return before
 
 
 def twins(values: Array) -> Array:

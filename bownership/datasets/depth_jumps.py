@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bownership.arrays import Array, members
-from bownership.cues.stations import Stations, place_stations, twins
+from bownership.arrays import Array
+from bownership.cues.stations import Stations, place_stations, stretch_of_cracks, twins
 from bownership.geometry.borders import Borders
 from bownership.geometry.outlines import find_outlines
 
@@ -29,10 +29,7 @@ def depth_jumps(
     counts = np.bincount(stations.side)
     length = np.bincount(stations.side, nearer) / counts * np.repeat(borders.lengths, 2)
     in_front = (length >= SHORTEST_UNITS * stations.unit) & (length > 3 * twins(length))
-    border, step = members(borders.lengths)
-    station = stations.first[2 * border] + 2 * (
-        step * counts[2 * border] // borders.lengths[border]
-    )
+    station = 2 * stretch_of_cracks(borders)
     shown = nearer & in_front[stations.side]
     return in_front, shown[station] | shown[station + 1]
 
