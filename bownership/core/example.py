@@ -12,7 +12,7 @@ from bownership.geometry.borders import Borders
 
 @dataclass(frozen=True)
 class Example:
-    borders: Borders
+    borders: Borders  # cut into parts, where their targets differ
     photo: Image.Image | None
     targets: Targets
     features: Sequence[FeatureSet] = ()  # the photo's own, and then any variants

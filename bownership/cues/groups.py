@@ -8,21 +8,22 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from bownership.arrays import Array
-from bownership.cues import appearance, shape
+from bownership.cues import appearance, edges, links, shape
 from bownership.cues.context import Context
 from bownership.cues.patches import likeness
 
 _DINO = "dinov2-small"
+EDGE_MAPS = "deep edges"  # among a photo's features
 
 
 @dataclass(frozen=True)
 class CueGroup:
-    # How many cues it has at each level: "even" and "odd" for stations, "end" for both ends of each
-    # side, "side" and "region".
+    # How many cues it has at each level: "even" and "odd" for stations, "link" for the step to each
+    # station, "end" for both ends of each side, "side" and "region".
     counts: dict[str, int]
     measure: Callable[[Context], Sequence[Array]]  # a (cues, items) table for each of those levels
     needs_photo: bool = False
-    backbone: str | None = None
+    features: str | None = None  # a backbone's name, or EDGE_MAPS
 
 
 def _colour(image: Context) -> tuple[Array, Array]:
@@ -39,6 +40,11 @@ def _texture(image: Context) -> tuple[Array, Array, Array]:
 def _likeness(image: Context) -> list[Array]:
     width = image.features[_DINO].width
     return [likeness(image.patches_of(_DINO), width, image.borders, image.stations)]
+
+
+def _edges(image: Context) -> tuple[Array, Array]:
+    maps = image.features[EDGE_MAPS]
+    return edges.on_border(maps, image.stations), edges.arriving(maps, image.stations)
 
 
 CUE_GROUPS = {
@@ -59,7 +65,15 @@ CUE_GROUPS = {
     ),
     "colour": CueGroup({"even": 24, "region": 6}, _colour, needs_photo=True),
     "texture": CueGroup({"even": 15, "odd": 3, "region": 5}, _texture, needs_photo=True),
-    "backbone": CueGroup({"even": 12}, _likeness, backbone=_DINO),
+    "backbone": CueGroup({"even": 12}, _likeness, features=_DINO),
+    "bends": CueGroup({"link": 10}, lambda i: [links.bends(i.borders, i.outlines, i.stations)]),
+    "arrivals": CueGroup(
+        {"link": 9}, lambda i: [links.arrivals(i.picture, i.stations)], needs_photo=True
+    ),
+    "unlabelled": CueGroup(
+        {"even": 2, "region": 2}, lambda i: shape.unlabelled(i.borders, i.stations)
+    ),
+    "edges": CueGroup({"even": 23, "link": 9}, _edges, features=EDGE_MAPS),
 }
 
 
@@ -67,5 +81,5 @@ def photo_groups(groups: Iterable[str]) -> set[str]:
     return {name for name in groups if CUE_GROUPS[name].needs_photo}
 
 
-def backbones_for(groups: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(filter(None, (CUE_GROUPS[name].backbone for name in groups))))
+def features_for(groups: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(filter(None, (CUE_GROUPS[name].features for name in groups))))

@@ -22,7 +22,6 @@ class Stations:
     point: Array  # complex x + iy, in pixels
     tangent: Array  # complex, of length 1; the side's region is on its left
     before: Array  # the one before it on its region's outline; itself at the frame
-    first: Array
     unit: float
     shape: tuple[int, ...]
 
@@ -82,7 +81,6 @@ def place_stations(borders: Borders, outlines: Outlines) -> Stations:
         point=np.repeat(path[2], 2),
         tangent=np.column_stack([tangent, -tangent]).ravel(),
         before=_stations_before(borders, offsets_of(counts)),
-        first=np.column_stack([2 * offsets_of(counts)[:-1], 2 * offsets_of(counts)[1:] - 1]).ravel(),
         unit=unit,
         shape=borders.regions.mask.shape,
     )

@@ -11,9 +11,7 @@ from bownership.core.features import FeatureSet
 from bownership.cues.context import Context
 from bownership.cues.groups import CUE_GROUPS
 from bownership.cues.patches import Patches
-from bownership.cues.stations import Stations
 from bownership.geometry.borders import Borders
-from bownership.geometry.outlines import side_before
 
 
 @dataclass(frozen=True)
@@ -39,24 +37,16 @@ def measure_cues(
     tables = {}
     for name in groups:
         group = CUE_GROUPS[name]
-        if (photo or not group.needs_photo) and group.backbone in (None, *image.features):
+        if (photo or not group.needs_photo) and group.features in (None, *image.features):
             for level, table in zip(group.counts, group.measure(image), strict=True):
                 tables[level, name] = table.astype(np.float32, copy=False)
     return Cues(
         tables=tables,
         station_side=image.stations.side,
-        station_before=_station_before(borders, image.stations),
+        station_before=image.stations.before,
         side_region=borders.side_region,
         side_length=np.repeat(borders.lengths / image.stations.unit, 2),
         side_pair=(2 * borders.pair[:, None] + [0, 1]).ravel(),
         next_arm=borders.next_arm,
         patches=image.patches,
     )
-
-
-def _station_before(borders: Borders, stations: Stations) -> Array:
-    before: Array = np.arange(len(stations.side)) + np.where(stations.side & 1, 2, -2)
-    side = side_before(borders)
-    # A side's last station is the twin of its twin's first.
-    before[stations.first] = np.where(side < 0, stations.first, stations.first[side ^ 1] ^ 1)
-    return before

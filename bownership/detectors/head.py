@@ -45,7 +45,7 @@ class EdgeHead(EdgeModel):
         import torch
 
         def batch(grid: Array) -> Any:
-            return torch.from_numpy(grid).to(device)[None]
+            return torch.from_numpy(grid).to(device, torch.float32)[None]
 
         grids = [features[_DINO].grid, *features[_SAM].finer, features[_SAM].grid]
         layers = TorchLayers({name: batch(values)[0] for name, values in self.weights.items()})

@@ -38,7 +38,7 @@ class Model(BackboneUser, ABC):
     --------
     >>> model = bownership.load_model("deep")
     >>> model.kind, model.cues[:2], model.backbone_names
-    ('deep', ('curvature', 'surroundings'), ('dinov2-small',))
+    ('deep', ('curvature', 'surroundings'), ('dinov2-small', 'sam2.1-hiera-tiny'))
     """
 
     # Names the code that runs these weights. Like a group of cues, a released one never changes.

@@ -1,4 +1,4 @@
-"""The CRF over a whole image: a node for each border, whose label says which side owns it."""
+"""The anchored model's CRF: a node for each border, whose label says which side owns it."""
 
 import numpy as np
 
@@ -13,11 +13,6 @@ _SUREST = 10.0  # log-odds
 _LEAST_SCALE = 0.1
 _UNARY_COUNT, _LINK_COUNT = 3, 9
 WEIGHT_COUNT = _UNARY_COUNT + 2 * _LINK_COUNT
-
-
-def identity_weights() -> Array:
-    """Weights under which the CRF repeats the network's scores."""
-    return np.eye(1, WEIGHT_COUNT).ravel()
 
 
 def border_graph(cues: Cues, scores: Array, occlusion: Array) -> Graph:

@@ -7,11 +7,12 @@ import numpy as np
 from scipy.sparse import block_diag, csr_array
 
 from bownership.arrays import Array, offsets_of
+from bownership.backbones.table import BACKBONES
 from bownership.cues.groups import CUE_GROUPS
 from bownership.cues.patches import Patches
 from bownership.cues.tables import Cues
 
-LEVELS = ("even", "odd", "end", "side", "region")
+LEVELS = ("even", "odd", "link", "end", "side", "region")
 
 # For each table of cues, (2, cues): their mean and standard deviation in the training data.
 Scaling = dict[tuple[str, str], Array]
@@ -22,6 +23,8 @@ class Inputs:
     """Standard scores, a row for each item, and sparse matrices that move values between items."""
 
     cues: dict[str, Array]
+    station_side: Array
+    station_before: Array
     along_outline: csr_array  # stations from the stations before and after them
     station_means: csr_array  # sides from their stations
     at_ends: csr_array  # ends from the side, and from the sides that continue it and its twin
@@ -29,6 +32,7 @@ class Inputs:
     side_regions: csr_array  # sides from their region
     pair_means: csr_array  # one region's part in a pair, from its sides
     side_pairs: csr_array
+    longest_of_pair: Array  # (B,) the longest border between the same two regions
     patches: Patches | None
 
 
@@ -58,8 +62,8 @@ def cue_count(scaling: Scaling, level: str) -> int:
 
 def patch_source(scaling: Scaling) -> tuple[str, str] | None:
     """The first group that has a backbone, and that backbone. The network reads its patches too."""
-    sources = ((group, CUE_GROUPS[group].backbone) for _, group in scaling)
-    return next(((group, backbone) for group, backbone in sources if backbone), None)
+    sources = ((group, CUE_GROUPS[group].features or "") for _, group in scaling)
+    return next(((group, name) for group, name in sources if name in BACKBONES), None)
 
 
 def prepare_inputs(
@@ -75,7 +79,11 @@ def prepare_inputs(
     sides = [len(cues.side_region) for cues in images]
     regions = [int(cues.side_region.max()) + 1 for cues in images]
     sizes = dict(
-        zip(LEVELS, [stations, stations, [2 * n for n in sides], sides, regions], strict=True)
+        zip(
+            LEVELS,
+            [stations, stations, stations, [2 * n for n in sides], sides, regions],
+            strict=True,
+        )
     )
     before, side = joined("station_before", stations), joined("station_side", sides)
     region, pair = joined("side_region", regions), joined("side_pair", sides)
@@ -87,13 +95,16 @@ def prepare_inputs(
         cues={
             name: _standard_scores(images, scaling, hidden, name, sizes[name]) for name in LEVELS
         },
-        along_outline=_gather(np.column_stack([before, after]), len(before), 0.5),
+        station_side=side,
+        station_before=before,
+        along_outline=gather(np.column_stack([before, after]), len(before), 0.5),
         station_means=_means(side, np.ones(len(side)), sum(sides)),
         at_ends=_at_ends(joined("next_arm", sides)),
         region_means=_means(region, length, sum(regions)),
-        side_regions=_gather(region[:, None], sum(regions)),
+        side_regions=gather(region[:, None], sum(regions)),
         pair_means=_means(pair, length, len(pair)),
-        side_pairs=_gather(pair[:, None], len(pair)),
+        side_pairs=gather(pair[:, None], len(pair)),
+        longest_of_pair=_longest(pair[0::2], length[0::2]),
         patches=_join_patches(images, scaling, hidden),
     )
 
@@ -121,7 +132,7 @@ def _standard_scores(
     return np.clip(scores, -6, 6, out=scores).T
 
 
-def _gather(sources: Array, count: int, weight: Array | float = 1.0) -> csr_array:
+def gather(sources: Array, count: int, weight: Array | float = 1.0) -> csr_array:
     """Row i adds up the items `sources[i]`, out of `count`."""
     rows, width = sources.shape
     weights = np.broadcast_to(weight, sources.shape).astype(np.float32).ravel()
@@ -135,13 +146,18 @@ def _means(group: Array, weight: Array, count: int) -> csr_array:
     return csr_array((share[order], order, starts), (count, len(group)))
 
 
+def _longest(group: Array, length: Array) -> Array:
+    order = np.lexsort((-length, group))
+    return np.asarray(order[np.searchsorted(group[order], group)])
+
+
 def _at_ends(next_arm: Array) -> csr_array:
     side = np.arange(len(next_arm))
     before, after = np.argsort(next_arm) ^ 1, next_arm[side ^ 1]
     sources = np.column_stack([side, before, next_arm, side, after, before[side ^ 1]])
     goes_on = (next_arm != side)[np.column_stack([side, side ^ 1]).ravel()]
     weight = goes_on[:, None] | np.array([True, False, False])
-    return _gather(3 * sources.reshape(-1, 3) + np.arange(3), 3 * len(side), weight)
+    return gather(3 * sources.reshape(-1, 3) + np.arange(3), 3 * len(side), weight)
 
 
 def _join_patches(

@@ -12,5 +12,8 @@ _FAST = (
     "edge profile",
     "colour",
     "texture",
+    "bends",
+    "arrivals",
+    "unlabelled",
 )
-KIND_CUES = {"fast": _FAST, "deep": (*_FAST, "backbone")}
+KIND_CUES = {"fast": _FAST, "deep": (*_FAST, "backbone", "edges")}

@@ -1,24 +1,25 @@
-"""The `fast` and `deep` models: cues, then networks, then a CRF over the whole image."""
+"""What the `fast` and `deep` models share: their cues, their networks' weights, and their file."""
 
-from collections.abc import Collection, Iterable, Sequence
+from abc import abstractmethod
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from PIL import Image
 
-from bownership.arrays import Array, sigmoid
+from bownership.arrays import Array
 from bownership.core.features import FeatureSet
-from bownership.cues.groups import CUE_GROUPS, backbones_for, photo_groups
+from bownership.cues.groups import CUE_GROUPS, photo_groups
 from bownership.cues.tables import Cues, measure_cues
 from bownership.errors import InputError, ModelError
 from bownership.geometry.borders import Borders
-from bownership.models import border_graph
 from bownership.models.base import Model
-from bownership.models.inputs import Scaling, prepare_inputs
-from bownership.models.network import LayerSizes, run_network, weight_shapes
+from bownership.models.features import CueSources
+from bownership.models.inputs import Scaling
+from bownership.models.network import LayerSizes
 from bownership.models.prediction import Prediction
 from bownership.networks.optimiser import Weights
 from bownership.workers import one_blas_thread
@@ -30,7 +31,8 @@ _PARTNER = "partner/"
 
 @dataclass(frozen=True, eq=False)
 class LearnedModel(Model):
-    architecture = "border network"
+    crf_weights: ClassVar[int]
+    needed_group: ClassVar[str]  # of cues, without which it cannot run
 
     size: LayerSizes
     scaling: Scaling = field(repr=False)
@@ -47,7 +49,7 @@ class LearnedModel(Model):
 
     @property
     def backbone_names(self) -> tuple[str, ...]:
-        return backbones_for(self.cues)
+        return CueSources(self.cues).backbone_names
 
     @property
     def reads_photos(self) -> bool:
@@ -57,7 +59,7 @@ class LearnedModel(Model):
         self, borders: Borders, photo: Image.Image | None, features: FeatureSet | None = None
     ) -> Prediction:
         if photo is not None:
-            features = self.features_of(photo, features)
+            features = CueSources(self.cues, runtime=self.runtime).features_of(photo, features)
         elif self.backbone_names and not features:
             raise InputError(
                 f"the {self.kind} model needs a photo; the fast model works from a mask alone"
@@ -65,30 +67,15 @@ class LearnedModel(Model):
         # Idle BLAS threads would spin on the cores that the backbone needs for the next photo.
         with one_blas_thread() if self.backbone_names else nullcontext():
             cues = measure_cues(self.cues, borders, photo, features)
-            scores, occlusion = self.score(cues)
-            graph = border_graph.border_graph(cues, scores, occlusion)
-            potentials = graph.potentials(self.crf[MASK_ALONE if photo is None else WITH_PHOTO])
+            return self.predict_from(cues, borders, MASK_ALONE if photo is None else WITH_PHOTO)
 
-        def reasons() -> dict[str, Array]:
-            groups = dict.fromkeys(group for _, group in cues.tables)
-            return {group: scores - self.score(cues, {group})[0] for group in groups}
+    @abstractmethod
+    def predict_from(self, cues: Cues, borders: Borders, seen: int) -> Prediction:
+        """`seen` is WITH_PHOTO or MASK_ALONE."""
 
-        return Prediction(
-            borders,
-            borders.of_crack,
-            border_graph.anchored(potentials, scores),
-            sigmoid(occlusion) if self.knows_occlusion else None,
-            reasons,
-        )
-
-    def score(self, cues: Cues, hidden: Collection[str] = ()) -> tuple[Array, Array]:
-        """The networks' mean log-odds of ownership and of occlusion, without `hidden` groups."""
-        hidden = {*hidden, *self.withheld}
-        inputs = prepare_inputs([cues], self.scaling, [hidden])
-        scores = np.mean([run_network(weights, inputs) for weights in self.networks], 0, float)
-        if self.partner:
-            scores += PARTNER_SHARE * (np.array(self.partner.score(cues, hidden)) - scores)
-        return scores[0], scores[1] * self.knows_occlusion
+    @staticmethod
+    @abstractmethod
+    def weight_shapes(size: LayerSizes, scaling: Scaling) -> dict[str, tuple[int, ...]]: ...
 
     def pack(self) -> tuple[dict[str, Any], dict[str, Array]]:
         settings = {"kind": self.kind, **self.description(), "size": asdict(self.size)}
@@ -102,7 +89,7 @@ class LearnedModel(Model):
         return settings, arrays | {"crf": self.crf}
 
     @classmethod
-    def unpack(cls, settings: dict[str, Any], arrays: dict[str, Array]) -> "LearnedModel":
+    def unpack(cls, settings: dict[str, Any], arrays: dict[str, Array]) -> Self:
         kind, size, partner = settings["kind"], LayerSizes(**settings["size"]), None
         if "partner" in settings:
             names = [name for name in arrays if name.startswith(_PARTNER)]
@@ -117,15 +104,15 @@ class LearnedModel(Model):
         groups = [group for group in settings["cues"] if group in scaled_groups(arrays)]
         counts = {(level, g): n for g in groups for level, n in CUE_GROUPS[g].counts.items()}
         scaling = {key: arrays[_scaling_name(key)].astype(np.float32) for key in sorted(counts)}
-        shapes = weight_shapes(size, scaling)
+        shapes = cls.weight_shapes(size, scaling)
         numbers = range(settings["networks"])
         expected = {f"network{n}/{name}": shape for n in numbers for name, shape in shapes.items()}
         expected |= {_scaling_name(key): (2, count) for key, count in counts.items()}
-        expected["crf"] = (2, border_graph.WEIGHT_COUNT)
+        expected["crf"] = (2, cls.crf_weights)
         if (
             {name: values.shape for name, values in arrays.items()} != expected
             or not numbers
-            or border_graph.CUE_GROUP not in groups
+            or cls.needed_group not in groups
             or any((rows[1] <= 0).any() for rows in scaling.values())
         ):
             raise ModelError(f"does not have the weights of a {kind} model")

@@ -8,16 +8,17 @@ from bownership.backbones.model_file import checked_architecture
 from bownership.errors import ModelError
 from bownership.files.archive import MOST_BYTES, SHIPPED, archive_kind, encode_archive, read_archive
 from bownership.files.reading import reading
+from bownership.models.anchored import AnchoredModel
 from bownership.models.base import Model
+from bownership.models.contour import ContourModel
 from bownership.models.kinds import KINDS
-from bownership.models.learned import LearnedModel
 from bownership.models.migration import from_version_1
 from bownership.models.paper import PaperModel
 
 VERSION = 2
 MODEL_FILE = archive_kind("model", VERSION)
 _ARCHITECTURES: dict[str, type[Model]] = {
-    each.architecture: each for each in (PaperModel, LearnedModel)
+    each.architecture: each for each in (PaperModel, AnchoredModel, ContourModel)
 }
 
 ModelInput = str | Path | Model

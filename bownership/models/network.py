@@ -1,4 +1,4 @@
-"""The small network that turns cues into a score for each border.
+"""The small network that passes cues along outlines, across borders and round junctions.
 
 Both sides of a border go through the same weights and the score is their difference, so it cannot
 depend on which is listed first. Odd cues enter by their size only, and the two directions along
@@ -71,14 +71,16 @@ def widened(weights: Weights, before: Scaling, after: Scaling) -> Weights:
     return wider
 
 
-def run_network(
-    weights: Weights, inputs: Inputs, dropout: float = 0.0, rng: np.random.Generator | None = None
-) -> tuple[Array, Array]:
-    """(B,) log-odds that the first side owns each border, and (B,) that it is an occlusion.
+@dataclass(frozen=True)
+class States:
+    station: Array  # (N, station_width)
+    side: Array  # (2B, side_width)
+    owner: Array  # (B,) log-odds that the first side owns each border
+    occlusion: Array  # (B,) log-odds
 
-    `rng` is given only in training.
-    """
-    run = _Run(weights, dropout, rng)
+
+def run_network(run: "Run", inputs: Inputs) -> States:
+    weights = run.weights
     cues = inputs.cues
     station = run.by_rows(run.read_stations, cues["even"], cues["odd"])
     region = cues["region"] @ weights["region"]
@@ -95,15 +97,20 @@ def run_network(
     side = side + cues["side"] @ weights["side"] + sparse_dot(inputs.side_regions, run.drop(region))
     for name in _layers(weights, "side"):
         side = run.mix_sides(name, side, inputs)
-    scores = run.by_rows(lambda rows: _normalise(rows) @ weights["output"], side)
+    side = run.by_rows(_normalise, side)
+    return States(station, side, *across(side @ weights["output"]))
+
+
+def across(scores: Array) -> tuple[Array, Array]:
+    """From two scores for each of two twins, the log-odds of ownership and of occlusion."""
     return scores[0::2, 0] - scores[1::2, 0], scores[0::2, 1] + scores[1::2, 1]
 
 
 @dataclass(frozen=True)
-class _Run:
+class Run:
     weights: Weights
-    dropout: float
-    rng: np.random.Generator | None
+    dropout: float = 0.0
+    rng: np.random.Generator | None = None  # only in training
 
     def read_stations(self, even: Array, odd: Array) -> Any:
         size = anp.abs(odd @ self.weights["odd"])
@@ -112,9 +119,7 @@ class _Run:
 
     def mix_stations(self, name: str, station: Array, inputs: Inputs) -> Array:
         def step(rows: Array, along_outline: Any) -> Any:
-            return rows + self._mix(
-                name, rows, swap_pairs(rows), sparse_dot(along_outline, station)
-            )
+            return rows + self.mix(name, rows, swap_pairs(rows), sparse_dot(along_outline, station))
 
         return self.by_rows(step, station, inputs.along_outline)
 
@@ -132,7 +137,7 @@ class _Run:
                 relu(sparse_dot(at_ends, arms) + end @ angles).reshape(len(own), 2, -1).sum(axis=1)
             )
             region, pair = map(sparse_dot, spread, (regions, pairs))
-            mixed = self._mix(name, own, swap_pairs(own), region, swap_pairs(region), pair, ends)
+            mixed = self.mix(name, own, swap_pairs(own), region, swap_pairs(region), pair, ends)
             return rows + self.drop(mixed) @ out
 
         links = (inputs.at_ends, inputs.side_regions, inputs.side_pairs)
@@ -162,7 +167,7 @@ class _Run:
             (self.rng.random(values.shape, np.float32) >= share) / np.float32(1 - share)
         )
 
-    def _mix(self, name: str, *parts: Array) -> Any:
+    def mix(self, name: str, *parts: Array) -> Any:
         joined = anp.concatenate(parts, 1)
         return relu(joined @ self.weights[f"{name}.mix"] + self.weights[f"{name}.bias"])
 

@@ -3,21 +3,24 @@
 from collections.abc import Sequence
 from functools import partial
 
-from bownership.backbones.base import Backbone
 from bownership.core.example import Example, LazyExample
 from bownership.core.targets import find_targets
+from bownership.cues.stations import stretch_of_cracks
 from bownership.datasets.samples import Sample
 from bownership.datasets.truth import read_truth
 from bownership.errors import InputError
+from bownership.geometry.borders import Borders
+from bownership.geometry.cuts import Parts, cut_borders, cuts_between
+from bownership.models.features import CueSources
 
 _MOST_VARIANTS, _BACKBONE_RUNS = 6, 400  # of each photo, and for each folder
 
 
 def folder_examples(
-    samples: Sequence[Sample], complete: bool = False, backbones: Sequence[Backbone] = ()
+    samples: Sequence[Sample], complete: bool = False, sources: CueSources | None = None
 ) -> list[LazyExample]:
     variants = max(1, min(_MOST_VARIANTS, _BACKBONE_RUNS // len(samples)))
-    read = partial(read_example, complete=complete, backbones=backbones, variants=variants)
+    read = partial(read_example, complete=complete, sources=sources, variants=variants)
     return [LazyExample(partial(read, sample), image_weight(samples)) for sample in samples]
 
 
@@ -27,16 +30,21 @@ def image_weight(folder: Sequence[Sample]) -> float:
 
 
 def read_example(
-    sample: Sample, complete: bool = False, backbones: Sequence[Backbone] = (), variants: int = 1
+    sample: Sample, complete: bool = False, sources: CueSources | None = None, variants: int = 1
 ) -> Example | None:
+    """With the `sources` of a learned model's cues, it has a target for each stretch."""
     image = sample.read()
-    labellings = read_truth(sample, image).labellings
-    if not labellings or not len(image.borders):
+    labellings, borders, features = read_truth(sample, image).labellings, image.borders, []
+    if not labellings or not len(borders):
         return None
-    features = []
-    if backbones:
-        if (photo := image.photo) is None:
+    if sources:
+        borders = stretches(borders).borders
+    if sources and sources.backbones:
+        if image.photo is None:
             raise InputError(f"{image.source.mask}: has no photo, which this kind of model needs")
-        features = [{b.name: b.variant(photo, n) for b in backbones} for n in range(variants)]
-    targets = find_targets(image.borders, labellings, complete)
-    return Example(image.borders, image.photo, targets, features)
+        features = sources.variants(image.photo, variants)
+    return Example(borders, image.photo, find_targets(borders, labellings, complete), features)
+
+
+def stretches(borders: Borders) -> Parts:
+    return cut_borders(borders, cuts_between(borders, stretch_of_cracks(borders)))

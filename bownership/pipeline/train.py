@@ -1,17 +1,15 @@
 """Trains a model on data folders."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from bownership.backbones.runtime import Runtime
-from bownership.backbones.user import BackboneUser
-from bownership.cues.groups import backbones_for
 from bownership.datasets.label_files import LabelledFolders
 from bownership.detectors.base import EdgeModel
 from bownership.detectors.loading import load_edge_model
 from bownership.errors import InputError
 from bownership.models.base import Model
+from bownership.models.features import CueSources
 from bownership.models.kinds import KIND_CUES, KINDS
 from bownership.models.learned import LearnedModel
 from bownership.models.loading import ModelInput, load_model
@@ -116,26 +114,15 @@ def train_on(
     if kind == EDGES:
         head = first if isinstance(first, EdgeModel) else None
         return train_edges(data, head, runtime, seed, steps, complete, progress)
-    planned = _Planned(KIND_CUES.get(kind, ()), runtime=runtime)
-    jobs = planned.prepare_run(jobs)
+    planned = CueSources(KIND_CUES[kind], runtime=runtime) if kind in KIND_CUES else None
+    jobs = planned.prepare_run(jobs) if planned else jobs
     sources = [
         source
         for samples in data.samples.values()
-        for source in folder_examples(samples, complete, planned.backbones)
+        for source in folder_examples(samples, complete, planned)
     ]
     if kind not in KIND_CUES:
         return train_paper(sources, seed, jobs, progress)[0]
     recipe = Recipe.for_images(len(sources), first is not None, steps)
     begin = first if isinstance(first, LearnedModel) else None
     return train_learned(sources, kind, recipe, begin, seed, jobs, progress).on(runtime)
-
-
-@dataclass(frozen=True, eq=False)
-class _Planned(BackboneUser):
-    """The model that is about to be trained."""
-
-    cues: tuple[str, ...]
-
-    @property
-    def backbone_names(self) -> tuple[str, ...]:
-        return backbones_for(self.cues)

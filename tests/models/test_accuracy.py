@@ -1,5 +1,7 @@
 """Floors for the shipped weights, so that no change to a cue can quietly spoil them."""
 
+import runpy
+
 import pytest
 
 import bownership
@@ -24,3 +26,13 @@ def test_deep(data, backbone):
     assert summary["pixel_accuracy"] >= 0.93
     assert summary["calibration_error"] <= 0.03
     assert summary["occlusion_auc"] >= 0.95
+    assert summary["long_occlusion_auc"] >= 0.92
+
+
+def test_fast_on_object_masks(data, tmp_path):
+    """Made and scored by programs that share no code with ours."""
+    scripts = ("object_masks.py", "score.py")
+    making, scoring = (runpy.run_path(data.parent / name) for name in scripts)
+    making["convert"](data / "berkeley/test", tmp_path)
+    bownership.label_folder(tmp_path / "images", tmp_path / "out", masks=tmp_path / "objects.json")
+    assert scoring["score"](tmp_path, tmp_path / "out")["pixel_accuracy"] >= 0.89

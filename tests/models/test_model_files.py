@@ -57,10 +57,9 @@ def test_another_archive_is_no_model(tmp_path):
 
 def test_a_model_file_describes_itself():
     settings, _ = read_archive(SHIPPED / "deep.npz", "model", 2, 10**8)
-    [backbone] = settings["backbones"]
-    assert (settings["architecture"], settings["cues"][-1]) == ("border network", "backbone")
-    assert re.fullmatch("[0-9a-f]{40}", backbone["revision"])
-    assert (settings["partner"]["backbones"], len(settings["partner"]["cues"])) == ([], 8)
+    assert (settings["architecture"], settings["cues"][-1]) == ("contour network", "edges")
+    assert [each["name"] for each in settings["backbones"]] == ["dinov2-small", "sam2.1-hiera-tiny"]
+    assert all(re.fullmatch("[0-9a-f]{40}", each["revision"]) for each in settings["backbones"])
 
 
 def test_a_new_group_of_cues_leaves_older_models_alone_and_trains(monkeypatch, folder, tmp_path):

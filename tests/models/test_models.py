@@ -65,15 +65,6 @@ def test_working_in_blocks_changes_nothing(monkeypatch):
     assert in_blocks == pytest.approx([border.probability for border in whole], abs=2e-4)
 
 
-def test_with_nothing_pinned_the_crf_keeps_each_borders_own_probability():
-    image = read_image(*layered_scene(0))
-    prediction = bownership.load_model().predict(image.borders, image.photo)
-    assert np.abs(prediction.potentials.pairwise).max() > 0.5
-    assert prediction.decode().first_owns == pytest.approx(
-        np.exp(prediction.potentials.unary[:, 0]), abs=1e-4
-    )
-
-
 def test_a_pinned_border_moves_its_neighbours():
     image = read_image(PHOTO, MASK)
     prediction = bownership.load_model().predict(image.borders, image.photo)
@@ -88,6 +79,17 @@ def test_a_pinned_border_moves_its_neighbours():
     )
     assert (first[unsure], second[unsure]) == (1, 0)
     assert np.abs(first - second)[~is_pinned].max() > 0.01
+
+
+def test_an_outline_is_split_where_something_unlabelled_passes_in_front():
+    y, x = np.indices((320, 480))
+    plate, cup = np.hypot(x - 200, y - 160) < 110, np.hypot(x - 290, y - 170) < 60
+    photo = np.array([[200, 190, 160], [40, 90, 160], [170, 40, 30]], np.uint8)
+    result = bownership.label(photo[np.where(cup, 2, plate)], 1 * (plate & ~cup))
+    hidden, seen = sorted(result.borders, key=lambda border: border.owner)
+    assert (hidden.owner, seen.owner) == (0, 1)
+    assert np.abs(np.hypot(*(hidden.points - (290, 170)).T) - 60).max() < 12
+    assert np.abs(np.hypot(*(seen.points - (200, 160)).T) - 110).max() < 12
 
 
 @pytest.mark.parametrize("model", ["paper", "fast"])

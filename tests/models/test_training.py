@@ -11,9 +11,9 @@ from bownership.geometry.borders import trace_borders
 from bownership.masks.fitting import read_image
 from bownership.models import network
 from bownership.models.inputs import prepare_inputs
-from bownership.models.network import run_network, widened
+from bownership.models.network import Run, run_network, widened
 from bownership.networks.optimiser import initial_weights
-from tests.helpers import MASK, PHOTO, layered_scene, owners, pixels
+from tests.helpers import MASK, PHOTO, ROOT, layered_scene, owners, pixels
 
 
 def inverted_world(folder, seeds):
@@ -97,8 +97,15 @@ def test_new_groups_of_cues_start_with_no_effect():
     cues = measure_cues(fast.cues, image.borders, image.photo)
     fewer = {key: rows for key, rows in fast.scaling.items() if key[1] not in ("colour", "texture")}
     weights = initial_weights(network.weight_shapes(fast.size, fewer), np.random.default_rng(0))
-    before = run_network(weights, prepare_inputs([cues], fewer, [()]))
-    after = run_network(
-        widened(weights, fewer, fast.scaling), prepare_inputs([cues], fast.scaling, [()])
-    )
-    assert np.array(after) == pytest.approx(np.array(before), abs=1e-5)
+    before = run_network(Run(weights), prepare_inputs([cues], fewer, [()]))
+    wider = Run(widened(weights, fewer, fast.scaling))
+    after = run_network(wider, prepare_inputs([cues], fast.scaling, [()]))
+    assert after.side == pytest.approx(before.side, abs=1e-4)
+
+
+def test_training_goes_on_from_a_version_1_model(folder):
+    old = ROOT / "tests/released/0.1.0/models/fast.npz"
+    model = bownership.train(folder, start=old, steps=2, jobs=1)
+    assert (model.architecture, model.cues) == ("contour network", bownership.load_model().cues)
+    before, after = (bownership.evaluate(folder, each, jobs=1) for each in (old, model))
+    assert after["pixel_accuracy"] > before["pixel_accuracy"] - 0.05

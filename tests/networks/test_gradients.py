@@ -10,8 +10,10 @@ import bownership
 from bownership.arrays import sigmoid
 from bownership.cues.tables import measure_cues
 from bownership.masks.fitting import read_image
+from bownership.models.contour_graph import contour_graph
 from bownership.models.inputs import prepare_inputs
-from bownership.models.network import run_network
+from bownership.models.network import Run
+from bownership.models.stretch_network import score_stretches
 from bownership.networks.gradients import relu, sparse_dot, swap_pairs
 from bownership.networks.perceptron import fit_logistic, perceptron
 from tests.helpers import layered_scene
@@ -41,7 +43,8 @@ def test_the_whole_networks_gradient_matches_finite_differences():
     weights = {name: values.astype(float) for name, values in model.networks[0].items()}
 
     def loss(weights):
-        return anp.sum(anp.sin(anp.stack(run_network(weights, inputs))))
+        scores = score_stretches(Run(weights), inputs, contour_graph(inputs))
+        return anp.sum(anp.sin(anp.concatenate(list(vars(scores).values()))))
 
     for name, gradient in autograd.grad(loss)(weights).items():
         nudge = 1e-8 * rng.normal(size=gradient.shape)
