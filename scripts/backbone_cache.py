@@ -15,10 +15,11 @@ BACKBONE = Dinov2Small()
 
 
 def cached_features(photo: Path, cache: Path, variant: int = 0) -> Features:
-    path = cache / f"{hashlib.sha256(photo.read_bytes()).hexdigest()[:16]}-{variant}.npy"
+    path = cache / "dino" / f"{hashlib.sha256(photo.read_bytes()).hexdigest()[:16]}-{variant}.npy"
     if not path.exists():
         features = BACKBONE.variant(read_photo(photo).image, variant)
         packed = io.BytesIO()
         np.save(packed, features.grid)
+        path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, packed.getvalue())
     return Features(np.asarray(np.load(path, mmap_mode="r")), len(BACKBONE.layers))

@@ -239,7 +239,7 @@ def deep(data):
     show(
         "`label`, `deep`",
         each(lambda *pair: bownership.label(*pair, "deep"), images),
-        "its backbone",
+        "DINOv2 alone",
         forward,
     )
 

@@ -1,8 +1,9 @@
-"""The photos and targets that train the edge models. Nothing here reads a test folder."""
+"""The photos and targets that train the edge models."""
 
 from functools import partial
 
 import numpy as np
+from backbone_cache import BACKBONE, cached_features
 from segmentation_measures import bsds_images
 
 import bownership
@@ -15,22 +16,23 @@ from bownership.geometry.borders import trace_borders
 from bownership.pipeline.train_edges import read_edge_example
 from bownership.workers import run_all
 
-FOLDS = 3
+STAND_IN = "stand-in-edges.npz"
 
 
-def bsds_targets(data, cache):
+def bsds_targets(folder, cache):
     """People drew about five segmentations of each photo. Their owners are model-labelled."""
     model, found = bownership.load_model("deep"), []
-    for photo, masks in bsds_images(data / "bsds500/val"):
+    for photo, masks in bsds_images(folder):
         path = cache / f"{photo.stem}.npz"
         if not path.exists():
             picture = read_photo(photo).image
-            features, maps = model.features_of(picture), []
+            known = {BACKBONE.name: cached_features(photo, cache)}
+            features, maps = model.features_of(picture, known), []
             for borders in map(trace_borders, masks):
                 guess = model.predict(borders, picture, features).decode()
-                ones = np.ones(len(borders))
+                ones = np.ones(len(guess.first_owns))
                 targets = Targets(guess.first_owns, ones, guess.occlusion, ones)
-                maps.append(target_maps(borders, targets, picture.size))
+                maps.append(target_maps(guess.parts.borders, targets, picture.size))
             cache.mkdir(parents=True, exist_ok=True)
             np.savez_compressed(path, np.mean(maps, axis=0, dtype=np.float32).astype(np.float16))
         with np.load(path) as stored:
@@ -49,9 +51,4 @@ def training_sets(data, cache):
         "berkeley": labelled(data / "berkeley/train", True),
         "nyu": labelled(data / "nyu/train", False),
     }
-    return sets | {"bsds": bsds_targets(data, cache)}
-
-
-def fold_of(place):
-    """For a photo's place in its set."""
-    return place % FOLDS
+    return sets | {"bsds": bsds_targets(data / "bsds500/val", cache)}

@@ -32,7 +32,7 @@ from bownership.segmenters.table import segmenter_for
 
 OWNER, BEHIND = 255, 128
 THRESHOLDS = {"edges, fast": 0.2, "edges, deep": 0.3}  # chosen on training photos
-NYU_EVERY, PEER_EVERY = 2, 10
+NYU_EVERY, PEER_EVERY = 4, 10
 
 
 def write_maps(samples, folder, more_models=()):

@@ -18,10 +18,8 @@ from bownership.core.labelling import nearest_sides
 from bownership.core.truth_map import read_truth_map
 from bownership.datasets.label_files import LabelledFolders, list_labelled
 from bownership.datasets.writing import NewSample, write_sample
-from bownership.geometry.borders import trace_borders
 from bownership.metrics.accuracy import PRIOR
 from bownership.metrics.summary import figures
-from bownership.models.border_graph import identity_weights
 from bownership.pipeline.degrading import degrade
 from bownership.pipeline.scoring import score_folders, without_photo
 
@@ -68,7 +66,7 @@ def accuracy(data):
             found = [figures(scored, name) for scored in (berkeley, nyu)]
             scenes = ([i for i in berkeley + nyu if i.scene == s] for s in ("indoor", "outdoor"))
             extras = [str(f.get("calibration_error")) for f in found] + [
-                str(found[0].get("occlusion_auc"))
+                str(found[0].get(auc)) for auc in ("occlusion_auc", "long_occlusion_auc")
             ]
             show(
                 title if name == "model" else name,
@@ -81,7 +79,7 @@ def accuracy(data):
 def ablations(data):
     """The shipped model with some cues withheld, as they sometimes are in training."""
     fast = bownership.load_model("fast")
-    variants = {"nothing": fast, "the CRF": replace(fast, crf=np.tile(identity_weights(), (2, 1)))}
+    variants = {"nothing": fast}
     for group in fast.cues:
         variants[group] = replace(fast, withheld=frozenset([group]))
     scored = [score_folders(LabelledFolders.of(folder), variants) for folder in tests(data)]
@@ -126,7 +124,7 @@ def robustness(data):
                 [[b.owner == region for region in b.regions] for b in result.borders]
             )
             for truth in sample.truth_maps:
-                sides = nearest_sides(trace_borders(result.mask), read_truth_map(truth, mask))
+                sides = nearest_sides(result.traced, read_truth_map(truth, mask))
                 row += np.sum(in_front[sides] & (sides >= 0)), len(sides)
     show("a void band of 2 pixels", *(f"{100 * right / total:.1f}" for right, total in counts))
 
