@@ -8,7 +8,7 @@ from bownership.files.reading import reading
 
 
 def file_digest(path: Path) -> str:
-    with reading(path, "file"), path.open("rb") as file:
+    with reading(path, "file", may_be_empty=True), path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 

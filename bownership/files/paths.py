@@ -2,6 +2,7 @@
 
 import os
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 
 from bownership.files.reading import reading
@@ -27,6 +28,31 @@ def visible_entries(folder: Path) -> list[Path]:
     with reading(folder, "folder"):
         names = sorted(entry.name for entry in os.scandir(folder))
     return [folder / name for name in names if not name.startswith(".")]
+
+
+def folder_contents(folder: Path) -> tuple[list[str], list[str]]:
+    """The names of the files and of the folders among `visible_entries`."""
+    files, folders = list[str](), list[str]()
+    if folder.is_dir():
+        with reading(folder, "folder"), os.scandir(folder) as entries:
+            for entry in entries:
+                if not entry.name.startswith("."):
+                    (folders if entry.is_dir() else files).append(entry.name)
+    return sorted(files), sorted(folders)
+
+
+def files_under(folder: Path, above: str = "") -> Iterator[str]:
+    """The visible files at any depth, as paths within `folder`."""
+    files, folders = folder_contents(folder)
+    yield from (above + name for name in files)
+    for name in folders:
+        if not leads_back(folder / name):
+            yield from files_under(folder / name, f"{above}{name}/")
+
+
+def leads_back(folder: Path) -> bool:
+    """Whether it is a link to a folder that it lies in, so that a walk would never end."""
+    return folder.is_symlink() and any(map(folder.samefile, folder.absolute().parents))
 
 
 def name_key(name: str) -> str:

@@ -46,14 +46,16 @@ def naming(path: Path, kind: type[BownershipError] | None = None) -> Iterator[No
 
 
 @contextmanager
-def reading(path: Path, what: str, kind: type[BownershipError] | None = None) -> Iterator[None]:
+def reading(
+    path: Path, what: str, kind: type[BownershipError] | None = None, may_be_empty: bool = False
+) -> Iterator[None]:
     """Turn any failure to decode `path` as `what` into an error that names the file and cause.
 
     It blames the file for whatever goes wrong, so the block must do nothing but decode.
     """
     with naming(path, kind):
         try:
-            if path.stat().st_size == 0 and path.is_file():
+            if path.stat().st_size == 0 and path.is_file() and not may_be_empty:
                 raise InputError("the file is empty")
             yield
         except FileNotFoundError as error:
