@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from bownership.arrays import Array
-from bownership.geometry.sizes import AREA_IN_UNITS
+from bownership.geometry.sizes import unit_of
 from bownership.limits import MAX_BORDER_PIXELS, MAX_REGIONS, check_limit
 
 
@@ -26,7 +26,7 @@ class Regions:
     @property
     def unit(self) -> float:
         """Pixels per unit of length."""
-        return float(np.sqrt(self.mask.size / AREA_IN_UNITS))
+        return unit_of(self.mask)
 
     @cached_property
     def run_length(self) -> Array:

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from bownership.arrays import Array
+
 Size = tuple[int, int]  # width, height
 
 # Lengths are measured in units, so that no cue depends on resolution or aspect. Every image is
@@ -22,3 +24,8 @@ def size_with_area(size: Size, area: int, smallest: int = 1) -> Size:
     scale = np.sqrt(area / (size[0] * size[1]))
     width, height = np.clip(np.rint(scale * np.array(size)), smallest, area // smallest)
     return int(width), int(height)
+
+
+def unit_of(pixels: Array) -> float:
+    """Pixels per unit of length, in an (H, W) array."""
+    return float(np.sqrt(pixels.size / AREA_IN_UNITS))
