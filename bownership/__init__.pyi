@@ -1,6 +1,7 @@
 from .core.edge_map import EdgeMap as EdgeMap
 from .core.layers import Layers as Layers
 from .core.ownership_file import load as load
+from .core.reading import Reading as Reading
 from .core.result import Border as Border
 from .core.result import Junction as Junction
 from .core.result import Ownership as Ownership

@@ -13,10 +13,12 @@ from bownership.annotate.draft import Draft, Marks
 from bownership.annotate.saved_file import SavedFile
 from bownership.core.features import FeatureSet
 from bownership.core.matching import describe_unused
+from bownership.core.reading import DEFAULT_OPTIONS, MaskOptions
 from bownership.core.result import Ownership
 from bownership.datasets.label_files import attach_labels
 from bownership.datasets.layout import DataFolder
-from bownership.datasets.samples import Sample, list_samples
+from bownership.datasets.listing import list_folder
+from bownership.datasets.samples import Sample
 from bownership.errors import BownershipError, InputError
 from bownership.files.label_signs import holds_labels
 from bownership.files.markup import jpeg_bytes
@@ -38,9 +40,16 @@ class ConflictError(BownershipError):
 class Workspace:
     """Safe to use from several threads. Images are named by their place in the folder."""
 
-    def __init__(self, folder: Path, model: Model, masks: Path | None = None) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        model: Model,
+        masks: Path | None = None,
+        options: MaskOptions = DEFAULT_OPTIONS,
+    ) -> None:
         self.folder, self.model, self._layout = folder, model, DataFolder(folder)
-        self.samples = attach_labels(list_samples(folder, masks), folder)
+        listing = list_folder(folder, masks, options)
+        self.samples, self.notes = attach_labels(listing.samples, folder), listing.lines(True)
         # Images are named by their place, so a page must not go on with an older list.
         self.listing_digest = stamp([sample.name for sample in self.samples])
         self._bookmark = Guard(Rule.FORCE).claim(
@@ -107,6 +116,7 @@ class Workspace:
             "listed_scene": self.samples[index].scene,
             "problem": problem,
             "notes": notes,
+            "reading": str(current.image.reading),
             "revision": revision,
             **draft.state(result),
         }

@@ -52,7 +52,21 @@ JobsOption = Annotated[
 SchedulerOption = Annotated[str | None, typer.Option(help="Run a folder on this Dask cluster.")]
 MasksOption = Annotated[
     Path | None,
-    typer.Option("--mask", help="A folder of masks, or a COCO or CVAT file, in place of masks/."),
+    typer.Option("--mask", help="A folder of masks, or one file for many images, such as COCO's."),
+]
+MaskKindOption = Annotated[
+    str | None,
+    typer.Option(
+        help="For a mask that can be read in two ways: ids, colours, matte, alpha, stack or "
+        "polygons. none segments every photo of a folder."
+    ),
+]
+RepairOption = Annotated[
+    bool, typer.Option("--repair/--no-repair", help="Close gaps, and remove blends and duplicates.")
+]
+MinScoreOption = Annotated[float, typer.Option(help="Leave out detections with a lower score.")]
+PartsOption = Annotated[
+    bool, typer.Option("--parts", help="Keep SAM's masks of parts, and not only whole objects.")
 ]
 OwnersOption = Annotated[
     Path | None, typer.Option(help="A table of owners, in place of owners.csv.")
@@ -128,12 +142,10 @@ def _option_for(argument: str) -> str:
     return "--" + {"masks": "mask", "overlays": "overlay"}.get(argument, argument).replace("_", "-")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
-def finish(summary: str, failures: Sequence[str]) -> None:
+def finish(summary: str, failures: Sequence[str], notes: Sequence[str] = ()) -> None:
     """Say how a run over many files went, list the bad ones, and fail if there were any."""
+    for note in notes:
+        say(note)
     say(summary + (f" {len(failures):,} failed." if failures else ""))
     for failure in failures:
         complain("error", failure)

@@ -7,8 +7,9 @@ from typing import Annotated
 import typer
 
 from bownership.cli import common
-from bownership.cli.common import counted, output_option, say
+from bownership.cli.common import output_option, say
 from bownership.cli.labelling import finish_folder
+from bownership.core.reading import counted
 from bownership.errors import InputError
 
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bownership.cli import common
-from bownership.cli.common import counted, output_option
+from bownership.cli.common import output_option
+from bownership.core.reading import DEFAULT_MIN_SCORE, MaskOptions, counted
 
 if TYPE_CHECKING:
     from bownership.datasets.importer import ImportPlan
@@ -32,6 +33,10 @@ def depth(
     folder: Annotated[Path, typer.Argument(help="A data folder, or a folder of photos.")],
     output: Output,
     mask: common.MasksOption = None,
+    mask_kind: common.MaskKindOption = None,
+    repair: common.RepairOption = True,
+    min_score: common.MinScoreOption = DEFAULT_MIN_SCORE,
+    parts: common.PartsOption = False,
     depth: Annotated[
         Path | None, typer.Option(help="The folder of maps, in place of depth/ or disparity/.")
     ] = None,
@@ -42,7 +47,8 @@ def depth(
     """From masks and depth or disparity maps, dense or sparse."""
     from bownership.datasets.depth import plan_depth
 
-    _run(plan_depth(folder, mask, depth, disparity, jump), output, force, "no depth map")
+    options = MaskOptions(1, mask_kind, repair, min_score, parts)
+    _run(plan_depth(folder, mask, depth, disparity, jump, options), output, force, "no depth map")
 
 
 @app.command()
@@ -67,4 +73,4 @@ def _run(plan: "ImportPlan", output: Path, force: bool, lacking: str) -> None:
         report = import_labels(plan, output, force, progress)
     summary = f"Imported {counted(report.done, 'image')} into {output}."
     left_out = f" Left out {plan.left_out:,} with {lacking}." * bool(plan.left_out)
-    common.finish(summary + left_out, report.failures)
+    common.finish(summary + left_out, report.failures, report.notes)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bownership.cli import common
-from bownership.cli.common import counted, output_option, say
+from bownership.cli.common import output_option, say
+from bownership.core.reading import DEFAULT_MIN_SCORE, MaskOptions, counted
 from bownership.errors import InputError
 
 if TYPE_CHECKING:
@@ -37,8 +38,9 @@ def label(
     mask: Annotated[
         Path | None,
         typer.Option(
-            help="The regions: a label image, .npy, .seg, .mat, COCO, SAM, LabelMe, CVAT or YOLO, "
-            "or a folder of these. Without it, the photo is segmented first."
+            help="The regions: a label image, .npy, .seg, .mat, COCO, SAM, LabelMe, CVAT, YOLO, "
+            "Label Studio or Cityscapes, or a folder of these. A photo without one is "
+            "segmented first."
         ),
     ] = None,
     output: Annotated[
@@ -55,7 +57,13 @@ def label(
             "--explain", "--junctions", help="Record the junctions and cues, and draw Ts and Ls."
         ),
     ] = False,
-    annotator: Annotated[int, typer.Option(min=1, help="Whose segmentation, in a BSDS .mat.")] = 1,
+    annotator: Annotated[
+        int, typer.Option(min=1, help="Whose labelling, in a file with several.")
+    ] = 1,
+    mask_kind: common.MaskKindOption = None,
+    repair: common.RepairOption = True,
+    min_score: common.MinScoreOption = DEFAULT_MIN_SCORE,
+    parts: common.PartsOption = False,
     backbone: common.BackboneOption = None,
     device: common.DeviceOption = None,
     force: common.ForceOption = False,
@@ -81,7 +89,7 @@ def label(
                 loaded,
                 Rule.OURS_ONLY.unless(force),
                 explain=explain,
-                annotator=annotator,
+                options=MaskOptions(annotator, mask_kind, repair, min_score, parts),
             )
         )
         return
@@ -96,6 +104,10 @@ def label(
             loaded,
             masks=mask,
             annotator=annotator,
+            mask_kind=mask_kind,
+            repair=repair,
+            min_score=min_score,
+            parts=parts,
             explain=explain,
             overlays=overlay,
             force=force,
@@ -136,6 +148,10 @@ def annotate(
     browser: Annotated[bool, typer.Option(help="Open the page in a browser.")] = True,
     model: common.ModelOption = "fast",
     mask: common.MasksOption = None,
+    mask_kind: common.MaskKindOption = None,
+    repair: common.RepairOption = True,
+    min_score: common.MinScoreOption = DEFAULT_MIN_SCORE,
+    parts: common.PartsOption = False,
     backbone: common.BackboneOption = None,
     device: common.DeviceOption = None,
 ) -> None:
@@ -149,23 +165,30 @@ def annotate(
 
     def announce(address: str) -> None:
         say(f"Annotating {folder} at {address} (Ctrl-C stops)")
+        for note in workspace.notes:
+            say(note)
         if browser:
             webbrowser.open(stack.enter_context(launcher(address)))
 
+    options = MaskOptions(1, mask_kind, repair, min_score, parts)
+    workspace = Workspace(folder, load_model(model, backbone, device), mask, options)
     with ExitStack() as stack:
-        serve(Workspace(folder, load_model(model, backbone, device), mask), port, announce)
+        serve(workspace, port, announce)
 
 
 def finish_folder(verb: str, report: "FolderReport", output: Path) -> None:
     summary = f"{verb} {counted(report.done, 'image')} into {output}."
     common.finish(
-        summary + f" {report.current:,} up to date." * bool(report.current), report.failures
+        summary + f" {report.current:,} up to date." * bool(report.current),
+        report.failures,
+        report.notes,
     )
 
 
 def _summarise(result: "Ownership", written: list[Path]) -> None:
     regions = {region for border in result.borders for region in border.regions}
     say(f"{counted(len(regions) or 1, 'region')}, {counted(len(result.borders), 'border')}.")
+    say(str(result.reading))
     longest: dict[str, float] = {}
     for border in sorted(
         result.borders, key=lambda border: -abs(border.points[1:] - border.points[:-1]).sum()

@@ -8,6 +8,7 @@ import typer
 
 from bownership.cli import common
 from bownership.cli.common import output_option, say
+from bownership.core.reading import DEFAULT_MIN_SCORE, MaskOptions
 
 Folders = Annotated[list[Path], typer.Argument(help="Data folders with labels.")]
 
@@ -28,6 +29,10 @@ def train(
     ] = None,
     complete: common.CompleteOption = False,
     mask: common.MasksOption = None,
+    mask_kind: common.MaskKindOption = None,
+    repair: common.RepairOption = True,
+    min_score: common.MinScoreOption = DEFAULT_MIN_SCORE,
+    parts: common.PartsOption = False,
     owners: common.OwnersOption = None,
     backbone: common.BackboneOption = None,
     device: common.DeviceOption = None,
@@ -41,16 +46,22 @@ def train(
     from bownership.detectors.loading import EDGE_MODEL_FILE
     from bownership.files.outputs import Guard, Rule
     from bownership.models.loading import MODEL_FILE
+    from bownership.pipeline.examples import describe_masks
     from bownership.pipeline.save import encode_any_model
     from bownership.pipeline.train import EDGES, load_start, train_on
 
     first = load_start(start, kind, backbone, device)
-    data = LabelledFolders.of(folders, mask, owners)
+    data = LabelledFolders.of(
+        folders, mask, owners, MaskOptions(1, mask_kind, repair, min_score, parts)
+    )
     inputs = [*data.files(), *(first.files() if first else ())]
     file = Guard(Rule.OURS_ONLY.unless(force), inputs).claim(
         output, EDGE_MODEL_FILE if kind == EDGES else MODEL_FILE
     )
     runtime = Runtime.of(backbone, device)
+    with common.progress_line() as progress:
+        notes = describe_masks(data, jobs, progress)
+    say("\n".join(notes))
     with common.progress_line(milestones=4) as progress:
         model = train_on(data, kind, first, runtime, seed, steps, complete, jobs, progress)
     file.write(encode_any_model(model)[0])
@@ -77,6 +88,10 @@ def evaluate(
     ] = False,
     complete: common.CompleteOption = False,
     mask: common.MasksOption = None,
+    mask_kind: common.MaskKindOption = None,
+    repair: common.RepairOption = True,
+    min_score: common.MinScoreOption = DEFAULT_MIN_SCORE,
+    parts: common.PartsOption = False,
     owners: common.OwnersOption = None,
     backbone: common.BackboneOption = None,
     device: common.DeviceOption = None,
@@ -100,6 +115,10 @@ def evaluate(
             complete=complete,
             masks=mask,
             owners=owners,
+            mask_kind=mask_kind,
+            repair=repair,
+            min_score=min_score,
+            parts=parts,
             force=force,
             jobs=jobs,
             progress=progress,
@@ -107,6 +126,6 @@ def evaluate(
     if as_json:
         print(json.dumps(summary))
         return
-    say(as_text(summary))
+    say("\n".join([*summary["read"], "", as_text(summary)]))
     if written := summary.get("report", plot):
         say(f"\nWrote {written}")

@@ -9,6 +9,7 @@ from PIL import Image
 
 from bownership.arrays import Array
 from bownership.core.features import FeatureSet
+from bownership.core.reading import Reading
 from bownership.core.result import Source
 from bownership.geometry.borders import Borders
 from bownership.geometry.sizes import Size
@@ -25,6 +26,7 @@ class SegmentedImage:
     digest_before_repair: str | None = None  # where the repair changed the mask
     other_files: tuple[Path, ...] = ()  # that the mask was read from, beside `source.mask`
     features: FeatureSet = field(default_factory=dict)  # any that were needed to make the mask
+    reading: Reading | None = None
 
     @cached_property
     def mask_digest(self) -> str:

@@ -9,12 +9,14 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from bownership.core.reading import MaskOptions, Reading
 from bownership.core.records import (
     FURTHEST,
     VERSION,
     BorderRecord,
     JunctionRecord,
     OwnershipRecord,
+    ReadingRecord,
     SourceRecord,
 )
 from bownership.core.result import Border, Junction, Ownership, Source
@@ -26,6 +28,7 @@ from bownership.files.seal import Holds, read_seal
 
 DEFAULT_ENDING = ".ownership.json"
 _TEXT_FIELDS = ("model", "model_digest", "mask_digest", "scene", "labelled_by")
+_OPTION_FIELDS = ("mask_kind", "repair", "min_score", "parts", "first_rules")
 _ENCODER = msgspec.json.Encoder(enc_hook=lambda value: value.tolist())  # NumPy's values
 
 
@@ -57,7 +60,8 @@ def load(path: str | Path) -> Ownership:
             size=record.size,
             names=record.names or {},
             junctions=None if record.junctions is None else list(map(_junction, record.junctions)),
-            source=_source(record.source or SourceRecord(), path.parent),
+            source=_source(record, path.parent),
+            reading=_reading(record.reading) if record.reading else None,
             **{name: getattr(record, name) for name in _TEXT_FIELDS},
         )
 
@@ -68,6 +72,7 @@ def encode(result: Ownership, folder: Path) -> bytes:
         version=1,
         size=result.size,
         source=_source_record(result.source, folder),
+        reading=_reading_record(result.reading, result.source.options) if result.reading else None,
         names=result.names or None,
         borders=[],
         **{name: getattr(result, name) for name in _TEXT_FIELDS},
@@ -127,7 +132,7 @@ def _junction(row: JunctionRecord) -> Junction:
 
 
 def _source_record(source: Source, folder: Path) -> SourceRecord | None:
-    if source == Source():
+    if not (source.photo or source.mask or source.stamp):
         return None
     photo, mask = (
         relative_path(path, folder) if path else None for path in (source.photo, source.mask)
@@ -135,12 +140,27 @@ def _source_record(source: Source, folder: Path) -> SourceRecord | None:
     return SourceRecord(photo, mask, source.annotator, source.image_id, source.stamp)
 
 
-def _source(record: SourceRecord, folder: Path) -> Source:
+def _source(record: OwnershipRecord, folder: Path) -> Source:
+    found = record.source or SourceRecord()
     photo, mask = (
         Path(os.path.normpath(folder.resolve() / place)) if place else None
-        for place in (record.photo, record.mask)
+        for place in (found.photo, found.mask)
     )
-    return Source(photo, mask, record.annotator or 1, record.image_id, record.stamp)
+    if record.reading:
+        stated: dict[str, Any] = {name: getattr(record.reading, name) for name in _OPTION_FIELDS}
+    else:  # 0.1.0 wrote no reading, and a typed file has no digest either
+        stated = {"first_rules": record.mask_digest is not None}
+    return Source(
+        photo, mask, MaskOptions(found.annotator or 1, **stated), found.image_id, found.stamp
+    )
+
+
+def _reading(record: ReadingRecord) -> Reading:
+    return Reading(record.kind, record.objects, record.repaired, record.left_out)
+
+
+def _reading_record(reading: Reading, options: MaskOptions) -> ReadingRecord:
+    return ReadingRecord(**vars(reading), **{n: getattr(options, n) for n in _OPTION_FIELDS})
 
 
 def has_stamp(path: Path, stamp: str) -> bool:

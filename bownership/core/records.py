@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from bownership.core.reading import MaskKind
 from bownership.core.result import Status
 
 VERSION = 1
@@ -58,6 +59,20 @@ class SourceRecord(Struct, omit_defaults=True):
     stamp: Annotated[str | None, _about("Changes when the photo, mask or model does.")] = None
 
 
+class ReadingRecord(Struct, kw_only=True, omit_defaults=True):
+    """What the mask was taken for, and the options that it was read with."""
+
+    kind: str
+    objects: Annotated[int, Meta(ge=0)]
+    repaired: Annotated[dict[str, int], _about("How many there were of each fault.")] = {}
+    left_out: dict[str, int] = {}
+    mask_kind: MaskKind | None = None
+    repair: bool = True
+    min_score: Share
+    parts: bool = False
+    first_rules: Annotated[bool, _about("Its regions are those that 0.1.0 made.")] = False
+
+
 class OwnershipRecord(Struct, kw_only=True, omit_defaults=True):
     """A bownership ownership file."""
 
@@ -69,6 +84,7 @@ class OwnershipRecord(Struct, kw_only=True, omit_defaults=True):
     scene: Literal["indoor", "outdoor"] | None = None
     labelled_by: Annotated[str | None, _about("Who gave the labels.")] = None
     source: SourceRecord | None = None
+    reading: ReadingRecord | None = None
     names: Annotated[dict[int, str] | None, _about("The name of each region, by its id.")] = None
     borders: list[BorderRecord]
     unmatched: Annotated[

@@ -11,6 +11,7 @@ from PIL import Image
 from bownership import drawing
 from bownership.arrays import Array
 from bownership.core.layers import Layers, order_layers
+from bownership.core.reading import DEFAULT_OPTIONS, MaskOptions, Reading
 from bownership.geometry.borders import Borders
 
 UNLABELLED_NAME = "unlabelled"
@@ -107,9 +108,11 @@ class Source:
     Attributes
     ----------
     photo, mask : Path or None
+    options : MaskOptions
+        The arguments of `label` that said how to read the mask, such as `options.min_score`.
     annotator : int
-        Whose segmentation was taken from a BSDS file.
-    image_id : int or None
+        Whose labelling was taken from a file with several.
+    image_id : int, str or None
         The image's id in a COCO file.
     stamp : str or None
         In a folder's results: changes when the files or the model do.
@@ -122,9 +125,13 @@ class Source:
 
     photo: Path | None = None
     mask: Path | None = None
-    annotator: int = 1
-    image_id: int | None = None
+    options: MaskOptions = DEFAULT_OPTIONS
+    image_id: int | str | None = None
     stamp: str | None = None
+
+    @property
+    def annotator(self) -> int:
+        return self.options.annotator
 
 
 @dataclass(eq=False)
@@ -140,6 +147,8 @@ class Ownership:
         The mask's name for each region id, where it has one.
     junctions : list of Junction, or None without `explain`
     source : Source
+    reading : Reading or None
+        What the mask was taken for, and what was repaired or left out.
     model, model_digest, mask_digest : str or None
         The kind of model, and hashes of its weights and of the mask as it was read.
     scene, labelled_by : str or None
@@ -167,6 +176,7 @@ class Ownership:
     labelled_by: str | None = None
     source: Source = field(default=Source(), repr=False)
     unmatched: list[Border] = field(default_factory=list, repr=False)
+    reading: Reading | None = field(default=None, repr=False)
     # These two are held for drawing and export, and are not saved in the ownership file.
     photo: Image.Image | None = field(default=None, repr=False)
     traced: Borders | None = field(default=None, repr=False)

@@ -6,19 +6,25 @@ from pathlib import Path
 import numpy as np
 
 from bownership.arrays import Array
+from bownership.core.reading import MaskOptions
 from bownership.core.truth_map import draw_truth_map
 from bownership.datasets.depth_jumps import depth_jumps
 from bownership.datasets.importer import ImportPlan
 from bownership.datasets.layout import DataFolder
-from bownership.datasets.samples import Sample, list_samples
+from bownership.datasets.listing import list_folder
+from bownership.datasets.samples import Sample
 from bownership.datasets.writing import NewSample
 from bownership.errors import InputError
-from bownership.files.images import open_image
-from bownership.files.paths import name_key
+from bownership.files.images import IMAGE_SUFFIXES, open_raster
+from bownership.files.paths import files_under, name_key
 from bownership.files.reading import reading
+from bownership.files.unread import UNREAD_ENDINGS
 from bownership.geometry.sizes import same_aspect
 from bownership.limits import MAX_PIXELS, check_limit
-from bownership.masks.sources import MaskFolder
+from bownership.masks.folders import split_name
+
+# Best first. One that cannot be read is named, and not passed over.
+_ENDINGS = (".npy", ".pfm", ".tif", ".tiff", ".png", *sorted(IMAGE_SUFFIXES), *UNREAD_ENDINGS)
 
 
 def read_log_depth(path: Path, disparity: bool) -> Array:
@@ -27,7 +33,7 @@ def read_log_depth(path: Path, disparity: bool) -> Array:
         if path.suffix.lower() == ".npy":
             values = np.load(path, mmap_mode="r", allow_pickle=False).squeeze()
         else:
-            values = np.asarray(open_image(path)[0])
+            values = np.asarray(open_raster(path)[0])
         if values.ndim == 3 and (values[..., :3] == values[..., :1]).all():
             values = values[..., 0]
         if values.ndim != 2:
@@ -39,19 +45,26 @@ def read_log_depth(path: Path, disparity: bool) -> Array:
 
 
 def plan_depth(
-    folder: Path, masks: Path | None, depth: Path | None, disparity: bool, jump: float
+    folder: Path,
+    masks: Path | None,
+    depth: Path | None,
+    disparity: bool,
+    jump: float,
+    options: MaskOptions,
 ) -> ImportPlan:
     """Derive owners from the maps in `depth`, or else in the folder's `depth/` or `disparity/`."""
     if depth is None:
         layout = DataFolder(folder)
         disparity = disparity or not layout.depth.is_dir()
         depth = layout.disparity if layout.disparity.is_dir() and disparity else layout.depth
-    samples = list_samples(folder, masks)
+    samples = list_folder(folder, masks, options, [depth]).samples
     if not depth.is_dir():
         raise InputError(f"{depth}: no such folder of depth maps")
-    maps = MaskFolder(depth).by_name
+    found = [(*split_name(name), name) for name in files_under(depth)]
+    ranked = sorted((f for f in found if f[1] in _ENDINGS), key=lambda f: -_ENDINGS.index(f[1]))
+    maps = {name_key(stem): depth / name for stem, _, name in ranked}
     readers = [
-        partial(_read, sample, maps[name_key(sample.name)][0], disparity, jump)
+        partial(_read, sample, maps[name_key(sample.name)], disparity, jump)
         for sample in samples
         if name_key(sample.name) in maps
     ]
@@ -67,4 +80,6 @@ def _read(sample: Sample, path: Path, disparity: bool, jump: float) -> NewSample
     truths = (
         [draw_truth_map(borders, *depth_jumps(borders, log_depth, jump))] if len(borders) else []
     )
-    return NewSample(sample.name, sample.photo, image.mask, truths, [path, *sample.files()])
+    return NewSample(
+        sample.name, sample.photo, image.mask, truths, [path, *sample.files()], image.reading
+    )

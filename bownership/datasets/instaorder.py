@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 import numpy as np
 
 from bownership.core.truth_map import draw_truth_map
 from bownership.datasets.importer import ImportPlan
-from bownership.datasets.samples import Sample, list_samples
-from bownership.datasets.tables import NOT_LABELS
+from bownership.datasets.listing import list_folder
+from bownership.datasets.samples import Sample
+from bownership.datasets.tables import NOT_LABELS, ImageNames
 from bownership.datasets.writing import NewSample
 from bownership.errors import InputError, warn_unused
-from bownership.files.paths import name_key
 from bownership.files.reading import read_json, reading
+from bownership.masks.coco_objects import key
 
 
 @dataclass(frozen=True)
@@ -69,13 +70,18 @@ def plan_instaorder(sources: Sequence[Path]) -> ImportPlan:
     orders, *between, photos = files + folders
     masks = between[0] if between else None
     records = read_orders(orders)
-    samples = list_samples(photos, masks)
-    by_name = {name_key(sample.name): sample for sample in samples}
-    by_id = {s.mask.entry.image_id: s for s in samples if s.mask and s.mask.entry}
+    samples = list_folder(photos, masks).samples
+    by_name = {sample.name: sample for sample in samples}
+    names = ImageNames(by_name)
+    by_id = {key(s.mask.entry.image_id): s for s in samples if s.mask and s.mask.entry}
     readers = []
     for record in records:
-        name = record.file_name and name_key(PureWindowsPath(record.file_name).stem)
-        if sample := by_name.get(name) if name else by_id.get(record.image_id):
+        name = record.file_name
+        if (
+            sample := by_name.get(names.find(name) or "")
+            if name
+            else by_id.get(key(record.image_id))
+        ):
             readers.append(partial(_read, sample, record.occludes))
     return ImportPlan(orders, readers, len(records) - len(readers))
 
@@ -85,4 +91,4 @@ def _read(sample: Sample, occludes: set[tuple[int, int]]) -> NewSample:
     claimed = [[(a, b) in occludes, (b, a) in occludes] for a, b in image.borders.side_ids.tolist()]
     claims = np.array(claimed, bool).reshape(-1, 2)
     truth = draw_truth_map(image.borders, (claims & ~claims[:, ::-1]).ravel())
-    return NewSample(sample.name, sample.photo, image.mask, [truth], sample.files())
+    return NewSample(sample.name, sample.photo, image.mask, [truth], sample.files(), image.reading)

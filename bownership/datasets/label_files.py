@@ -7,12 +7,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bownership.core import ownership_file
+from bownership.core.reading import DEFAULT_OPTIONS, MaskOptions, counted
 from bownership.datasets.layout import DataFolder
-from bownership.datasets.samples import Sample, list_samples
+from bownership.datasets.listing import list_folder, some_of
+from bownership.datasets.samples import Sample
 from bownership.datasets.tables import NOT_LABELS, read_owners, read_scenes
 from bownership.errors import InputError, warn_unused
 from bownership.files.label_signs import holds_labels
-from bownership.files.paths import name_key, visible_entries
+from bownership.files.paths import files_under, name_key
+from bownership.masks.folders import split_name
 
 
 class LabelFiles:
@@ -23,13 +26,15 @@ class LabelFiles:
         self.truth_maps: dict[str, list[Path]] = defaultdict(list)
         self.annotations: dict[str, list[Path]] = defaultdict(list)
         self.strays: list[Path] = []  # that match no image
-        for path in visible_entries(layout.truth):
-            if path.suffix.lower() == ".png":
-                self._file(self.truth_maps, path, path.stem.rpartition("-")[0], path.stem)
-        for path in visible_entries(layout.annotations):
-            if path.suffix.lower() == ".json":
-                short = path.stem.removesuffix(Path(ownership_file.DEFAULT_ENDING).stem)
-                self._file(self.annotations, path, path.stem, short)
+        for name in files_under(layout.truth):
+            stem, ending = split_name(name)
+            if ending == ".png":
+                self._file(self.truth_maps, layout.truth / name, stem.rpartition("-")[0], stem)
+        for name in files_under(layout.annotations):
+            stem, ending = split_name(name)
+            if ending == ".json":
+                short = stem.removesuffix(Path(ownership_file.DEFAULT_ENDING).stem)
+                self._file(self.annotations, layout.annotations / name, stem, short)
 
     def _file(self, by_name: dict[str, list[Path]], path: Path, *names: str) -> None:
         name = next((key for key in map(name_key, names) if key in self.names), None)
@@ -37,11 +42,14 @@ class LabelFiles:
 
 
 def list_labelled(
-    folder: Path, masks: Path | None = None, owners: Path | None = None, annotator: int = 1
+    folder: Path, masks: Path | None = None, owners: Path | None = None
 ) -> list[Sample]:
-    """The samples that have labels: in `truth/`, in `annotations/`, or in `owners.csv`."""
-    samples = attach_labels(list_samples(folder, masks, annotator), folder, owners)
-    labelled = [sample for sample in samples if sample.has_labels]
+    return _labelled(list_folder(folder, masks).samples, folder, owners)
+
+
+def _labelled(samples: list[Sample], folder: Path, owners: Path | None) -> list[Sample]:
+    """Those that have labels: in `truth/`, in `annotations/`, or in `owners.csv`."""
+    labelled = [sample for sample in attach_labels(samples, folder, owners) if sample.has_labels]
     if not labelled:
         raise InputError(
             f"{folder}: has no labels in truth/, annotations/ or owners.csv; {NOT_LABELS}"
@@ -59,10 +67,11 @@ def attach_labels(samples: list[Sample], folder: Path, owners: Path | None = Non
     scenes = read_scenes(layout.scenes, files.names) if layout.scenes.exists() else {}
 
     def with_labels(sample: Sample, name: str) -> Sample:
+        mask = sample.mask and sample.mask.path  # LabelMe's files may lie in annotations/ too
         return replace(
             sample,
             truth_maps=tuple(files.truth_maps.get(name, ())),
-            annotations=tuple(files.annotations.get(name, ())),
+            annotations=tuple(p for p in files.annotations.get(name, ()) if p != mask),
             owner_rows=rows.get(name, []),
             scene=scenes.get(name),
         )
@@ -85,6 +94,7 @@ class LabelledFolders:
 
     samples: dict[Path, list[Sample]]  # those that have labels, by folder
     owners: Path | None = None
+    notes: Sequence[str] = ()  # on what is not used
 
     @classmethod
     def of(
@@ -92,10 +102,19 @@ class LabelledFolders:
         folders: str | Path | Sequence[str | Path],
         masks: str | Path | None = None,
         owners: str | Path | None = None,
+        options: MaskOptions = DEFAULT_OPTIONS,
     ) -> "LabelledFolders":
         masks, owners = (Path(path) if path else None for path in (masks, owners))
         paths = map(Path, [folders] if isinstance(folders, str | Path) else folders)
-        return cls({folder: list_labelled(folder, masks, owners) for folder in paths}, owners)
+        samples, notes = {}, []
+        for folder in paths:
+            listing = list_folder(folder, masks, options)
+            samples[folder] = _labelled(listing.samples, folder, owners)
+            used = {sample.name for sample in samples[folder]}
+            others = [sample.name for sample in listing.samples if sample.name not in used]
+            notes += some_of(f"Left out {counted(len(others), 'image')} without labels", others)
+            notes += listing.lines()
+        return cls(samples, owners, notes)
 
     def files(self) -> Iterator[Path | None]:
         for folder, samples in self.samples.items():

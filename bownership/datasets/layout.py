@@ -15,10 +15,12 @@ class DataFolder:
         self.depth, self.disparity = root / "depth", root / "disparity"
 
     @classmethod
-    def holding(cls, file: Path) -> "DataFolder":
-        """The folder of a photo or a mask."""
-        folder = file.absolute().parent
-        return cls(folder.parent if folder.name in (_IMAGES, _MASKS) else folder)
+    def holding(cls, file: Path) -> tuple["DataFolder", str]:
+        """The folder of a photo or a mask, and the image's name in it."""
+        file = file.absolute()
+        home = next((up for up in file.parents if up.name in (_IMAGES, _MASKS)), None)
+        name = file.relative_to(home or file.parent).with_suffix("").as_posix()
+        return cls(home.parent if home else file.parent), name
 
     @property
     def photos(self) -> Path:

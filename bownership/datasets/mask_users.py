@@ -8,7 +8,8 @@ from bownership.datasets.label_files import LabelFiles
 from bownership.datasets.layout import DataFolder
 from bownership.datasets.tables import read_owners
 from bownership.errors import InputError, UnusedLabelWarning
-from bownership.files.paths import name_key, same_file, visible_entries
+from bownership.files.paths import files_under, folder_contents, name_key, same_file
+from bownership.masks.folders import split_name
 
 
 class MaskUsers:
@@ -19,9 +20,12 @@ class MaskUsers:
 
     def find(self, mask: Path, photo: Path) -> Path | None:
         """A file with labels on `mask`, in its own data folder or in its photo's."""
-        for layout in (DataFolder.holding(mask), DataFolder.holding(photo)):
-            is_its_mask = same_file(layout.masks, mask.parent)
-            name = name_key(mask.stem if is_its_mask else photo.stem)
+        (masks_home, masks_name), photos = DataFolder.holding(mask), DataFolder.holding(photo)
+        # A plain folder of photos may itself lie in a folder called images.
+        plain = [(DataFolder(file.absolute().parent), photo.stem) for file in (mask, photo)]
+        for layout, name in ((masks_home, photos[1]), photos, *plain):
+            is_its_mask = same_file(layout.mask(masks_name), mask)
+            name = name_key(masks_name if is_its_mask else name)
             files, in_table = self._labels(layout)
             for path in files.annotations.get(name, ()):
                 if _labels_mask(path, mask, is_its_mask):
@@ -36,8 +40,9 @@ class MaskUsers:
 
     def _labels(self, layout: DataFolder) -> tuple[LabelFiles, set[str]]:
         if layout.root not in self._folders:
-            listed = (*visible_entries(layout.photos), *visible_entries(layout.masks))
-            files = LabelFiles(layout, (path.stem for path in listed))
+            nested = (*files_under(layout.images), *files_under(layout.masks))
+            listed = (*folder_contents(layout.root)[0], *nested)
+            files = LabelFiles(layout, (split_name(name)[0] for name in listed))
             self._folders[layout.root] = files, _named_in(layout.owners, files.names)
         return self._folders[layout.root]
 

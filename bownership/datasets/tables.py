@@ -79,18 +79,20 @@ def read_scenes(path: Path, images: Iterable[str]) -> dict[str, str]:
 
 
 class ImageNames:
-    """Matches a typed name to an image, with or without its ending, case and leading zeros."""
+    """Matches a typed name to an image, with or without its folders, ending, case and zeros."""
 
     def __init__(self, names: Iterable[str]) -> None:
         self._exact = {name_key(name): name for name in names}
         self._loose: dict[str, str | None] = {}
         for key, name in self._exact.items():
-            self._loose[self._loosen(key)] = None if self._loosen(key) in self._loose else name
+            last = self._loosen(key.rpartition("/")[2])
+            self._loose[last] = None if last in self._loose else name
 
     def find(self, typed: str) -> str | None:
         path = PureWindowsPath(name_key(typed.removeprefix("'")))
         stem = path.stem if path.suffix.lower() in IMAGE_SUFFIXES else path.name
-        exact = self._exact.get(name_key(typed)) or self._exact.get(stem)
+        tails = ("/".join([*path.parts[start:-1], stem]) for start in range(len(path.parts)))
+        exact = next(filter(None, map(self._exact.get, (name_key(typed), *tails))), None)
         return exact or self._loose.get(self._loosen(stem))
 
     @staticmethod

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bownership.arrays import Array
+from bownership.core.reading import Reading
 from bownership.datasets.layout import DataFolder
 from bownership.files.outputs import Guard, OutputKind, Rule
 from bownership.files.reading import reading
@@ -21,6 +22,7 @@ class NewSample:
     mask: Array
     truths: Sequence[Array]
     sources: Sequence[Path | None] = ()  # the files that it was made from
+    reading: Reading | None = None
 
 
 def write_sample(folder: Path, sample: NewSample, rule: Rule = Rule.OURS_ONLY) -> None:

@@ -83,7 +83,7 @@ class Subject:
         mask = _existing(source.mask) if self.given_mask is None else self.given_mask
         if mask is None:
             raise _missing("mask", source.mask)
-        return read_image(self._photo_input(), mask, source.annotator)
+        return read_image(self._photo_input(), mask, source.options)
 
     @cached_property
     def match(self) -> BorderMatch:

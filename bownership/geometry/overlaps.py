@@ -1,54 +1,87 @@
-"""Flattens overlapping masks into one partition."""
-
-from collections.abc import Iterable
-from dataclasses import dataclass
+"""Decides which of several overlapping shapes shows."""
 
 import numpy as np
+from PIL import Image, ImageFilter
+from scipy.sparse import csr_array
 
 from bownership.arrays import Array
-from bownership.limits import MAX_REGIONS, check_limit
+from bownership.geometry.cover import Cover
+from bownership.geometry.regions import resized
+from bownership.geometry.sizes import AREA_IN_UNITS, size_with_area
 
-_LARGEST_ID = 2**63 - 2
-
-
-@dataclass(frozen=True)
-class Cutout:
-    """Some or all of one object's pixels."""
-
-    id: int
-    inside: Array  # (h, w) bool
-    left: int = 0
-    top: int = 0
-    z: float = 0
+NOTHING = -1
+_NESTED = 0.97  # of the smaller shape's area
+_REACH_UNITS = 3  # how far from a drawn outline its edge may be
+_PLAIN_EDGE = 35.0  # the contrast at which an outline is as likely hidden as not
+_MOST_EVIDENCE = 1.5  # log-odds from one unit of outline
+_KEEP_SMALLER = 0.3  # log-odds for each unit of the smaller's outline, were all of it at stake
+# Where three shapes disagree, the weaker reason gives way.
+_BY_DEPTH, _BY_NESTING = 1e10, 1e5
 
 
-def flatten(objects: Iterable[list[Cutout]], shape: tuple[int, int]) -> tuple[Array, int]:
-    """Return the (H, W) id of the object that shows at each pixel, and the id where none does.
+def visible_shapes(
+    cover: Cover,
+    z: Array | None = None,
+    leads: Array | None = None,
+    photo: Image.Image | None = None,
+) -> Array:
+    """The shape that shows in each cell, or NOTHING.
 
-    The higher z shows. At equal z the smaller object shows, so that one nested in another stays;
-    between equals, the later one does.
+    Of two, the higher `z` shows; then one that is wholly nested; then the one that `leads`, which
+    is 1, 0 or -1 for the first in each of the cover's overlaps; then the one whose outline is in
+    the photo; then the smaller; then the later.
     """
-    shown = np.zeros(shape, np.uint16)
-    ranks = np.full((2, MAX_REGIONS + 1), -np.inf)
-    ids = [0]
-    for cutouts in filter(None, objects):
-        check_limit(len(ids), MAX_REGIONS, "regions")
-        area = sum(np.count_nonzero(cutout.inside) for cutout in cutouts)
-        z = max(cutout.z for cutout in cutouts)
-        ranks[:, len(ids)] = z, -area
-        for cutout in cutouts:
-            window, inside = _clip(cutout, shown)
-            under = window[inside]
-            wins = (ranks[0, under] < z) | ((ranks[0, under] == z) & (ranks[1, under] <= -area))
-            window[inside] = np.where(wins, len(ids), under)
-        check_limit(abs(cutouts[0].id), _LARGEST_ID, "as an id")
-        ids.append(cutouts[0].id)
-    ids[0] = 0 if 0 not in ids[1:] else min(ids) - 1
-    kind = np.result_type(np.min_scalar_type(min(ids)), np.min_scalar_type(max(ids)))
-    return np.array(ids, kind if kind.kind in "iu" else np.int64)[shown], ids[0]
+    first, second, shared = cover.overlaps
+    areas, members = cover.areas, cover.shapes.tocoo()
+    shown = np.full(len(cover.cell_areas), NOTHING)
+    if not len(first):
+        shown[members.row] = members.col
+        return shown
+    # Each reason is positive where the first of the two shows.
+    smaller = np.where(areas[first] < areas[second], 1.0, -1.0)
+    at_stake = shared / np.minimum(areas[first], areas[second])
+    lead = _BY_NESTING * smaller * (at_stake >= _NESTED)
+    if z is not None:
+        lead += _BY_DEPTH * np.sign(z[first] - z[second])
+    if leads is not None:
+        lead += leads
+    if photo and not lead.all():
+        lead = np.where(lead, lead, _photo_evidence(cover, photo, smaller * at_stake**2))
+    lead = np.where(lead, lead, smaller)
+    winner, loser = np.where(lead > 0, [first, second], [second, first])
+    defeats = cover.shapes @ csr_array((np.abs(lead), (winner, loser)), (len(areas),) * 2)
+    worst_first = np.argsort(-defeats[members.row, members.col], kind="stable")
+    shown[members.row[worst_first]] = members.col[worst_first]
+    return shown
 
 
-def _clip(cutout: Cutout, canvas: Array) -> tuple[Array, Array]:
-    inside = cutout.inside[max(0, -cutout.top) :, max(0, -cutout.left) :]
-    window = canvas[max(0, cutout.top) :, max(0, cutout.left) :][: len(inside), : inside.shape[1]]
-    return window, inside[: len(window), : window.shape[1]]
+def _photo_evidence(cover: Cover, photo: Image.Image, smallness: Array) -> Array:
+    """Log-odds that the first of each two shows. The photo has only the outline that does."""
+    size = size_with_area(photo.size, AREA_IN_UNITS)
+    small = photo.resize(size, Image.Resampling.BILINEAR, reducing_gap=1)
+    colours, cells = (
+        np.asarray(small.filter(ImageFilter.BoxBlur(1))),
+        resized(cover.cells, *size[::-1]),
+    )
+    sides, contrast = [], []
+    for grid, picture in ((cells, colours), (cells.T, colours.swapaxes(0, 1))):
+        y, x = np.nonzero((grid[1:] != grid[:-1]) & (grid[1:] > 0) & (grid[:-1] > 0))
+        above, below = np.clip([y + 1 - _REACH_UNITS, y + _REACH_UNITS], 0, len(grid) - 1)
+        sides.append([grid[y, x], grid[y + 1, x]])
+        contrast.append(np.linalg.norm(picture[above, x] - picture[below, x].astype(float), axis=1))
+    evidence = np.log((np.concatenate(contrast) + 1) / _PLAIN_EDGE).clip(
+        -_MOST_EVIDENCE, _MOST_EVIDENCE
+    )
+    one, other = (cover.shapes[cell] for cell in np.hstack(sides))
+    within = one * other
+    outlines = one + other - 2 * within
+    first, second, _ = cover.overlaps
+
+    def along_outlines(values: Array) -> Array:
+        """(2, pairs): summed along the first's outline within the second, and the other way."""
+        sums = csr_array(outlines.T @ (within * values[:, None]))
+        return np.array([sums[first, second], sums[second, first]])
+
+    seen, lengths = along_outlines(evidence), along_outlines(np.ones(len(evidence)))
+    prior = _KEEP_SMALLER * smallness * np.where(smallness > 0, *lengths)
+    return np.asarray(seen[0] - seen[1] + prior)

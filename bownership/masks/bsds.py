@@ -9,7 +9,7 @@ import numpy as np
 from bownership.arrays import Array
 from bownership.errors import InputError
 from bownership.limits import MAX_PIXELS, check_limit
-from bownership.masks.format import Entry, MaskFormat, checked_size
+from bownership.masks.format import Entry, MaskFormat, checked_size, chosen_annotator
 from bownership.masks.region_map import RegionMap
 
 _HDF5_MARK = b"MATLAB 7.3"
@@ -29,14 +29,12 @@ def read_seg(path: Path) -> RegionMap:
     edges = np.append(row * width + first, width * height)
     if edges[0] or (last < first).any() or (edges[1:] != row * width + last + 1).any():
         raise InputError(f"is damaged or cut off: its runs do not cover {width} x {height} pixels")
-    return RegionMap(np.repeat(segment.astype(np.int32), np.diff(edges)).reshape(height, width))
+    ids = np.repeat(segment.astype(np.int32), np.diff(edges)).reshape(height, width)
+    return RegionMap("a BSDS segmentation", ids)
 
 
 def _read_mat(path: Path, annotator: int) -> Array:
-    segmentations = mat_segmentations(path)
-    if not 1 <= annotator <= len(segmentations):
-        raise InputError(f"has {len(segmentations)} annotators, so there is no number {annotator}")
-    return segmentations[annotator - 1]
+    return np.asarray(chosen_annotator(mat_segmentations(path), annotator))
 
 
 def mat_segmentations(path: Path) -> list[Array]:
@@ -84,8 +82,8 @@ def _is_matrix(value: Any) -> bool:
 
 
 SEG = MaskFormat(
-    "BSDS", (".seg",), lambda file: Entry(partial(read_seg, file.path)), beside_photo={".seg": b""}
+    "BSDS", (".seg",), lambda file: Entry(partial(read_seg, file.path)), signs={".seg": b""}
 )
 MAT = MaskFormat(
-    "MATLAB", (".mat",), lambda file: Entry(partial(_read_mat, file.path, file.annotator))
+    "MATLAB", (".mat",), lambda file: Entry(partial(_read_mat, file.path, file.options.annotator))
 )

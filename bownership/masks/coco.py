@@ -1,6 +1,8 @@
-"""COCO files: instances, and panoptic segments with their PNGs."""
+"""COCO's instances, panoptic segments and lists of results; and LVIS, COCOA and SA-1B."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any
@@ -9,65 +11,114 @@ import numpy as np
 
 from bownership.errors import InputError
 from bownership.files.images import open_image
-from bownership.geometry.blends import pack
-from bownership.geometry.overlaps import Cutout
-from bownership.geometry.sizes import Size
-from bownership.masks import shapes
-from bownership.masks.format import Entry, MaskFile, MaskFormat, Objects, checked_size
+from bownership.geometry.colours import pack
+from bownership.masks.coco_objects import Record, key, objects
+from bownership.masks.format import (
+    Entry,
+    MaskFile,
+    MaskFormat,
+    Objects,
+    chosen_annotator,
+    stated_size,
+)
 from bownership.masks.region_map import RegionMap, named_map
-
-Record = dict[str, Any]
 
 
 def _entries(file: MaskFile) -> list[Entry]:
-    document, path = file.json, file.path
-    categories = {item["id"]: item.get("name") for item in document.get("categories", [])}
-    by_image = defaultdict(list)
-    for annotation in document["annotations"]:
-        by_image[annotation.get("image_id")].append(annotation)
-    if "images" not in document:  # SA-1B has one file for each image
-        by_image = defaultdict(list, {None: document["annotations"]})
-    found = []
-    for image in document["images"] if "images" in document else [document["image"]]:
-        name, annotations = str(image["file_name"]), by_image[image.get("id")]
-        if annotations and "segments_info" in annotations[0]:
-            png = path.with_suffix("") / PureWindowsPath(annotations[0]["file_name"]).name
-            png = png if png.parent.is_dir() else path.with_name(png.name)
-            names = _names(annotations[0]["segments_info"], categories)
-            found.append(Entry(partial(_panoptic, png, names), name, (png,), image.get("id")))
-        else:
-            read = partial(_instances, image, annotations, _names(annotations, categories))
-            found.append(Entry(read, name, image_id=image.get("id")))
+    document = file.json
+    if isinstance(document, list) or "regions" in document:
+        document = {"annotations": document if isinstance(document, list) else [document]}
+    categories = {key(item["id"]): item.get("name") for item in document.get("categories") or []}
+    annotations = document["annotations"]
+    if "image" in document:
+        image = document["image"]
+        read = partial(_sa1b, image, annotations, categories)
+        return [Entry(read, _name(image), image_id=image.get("id", image.get("image_id")))]
+    if "images" not in document:
+        return [
+            Entry(
+                partial(_instances, "COCO results", {}, found, categories, file.options.annotator),
+                str(found[0].get("file_name") or ""),
+                image_id=found[0].get("image_id"),
+            )
+            for found in _by_image(annotations).values()
+        ]
+    images, by_image = document["images"], _by_image(annotations)
+    uses = Counter(key(image.get("id")) for image in images)
+    if len(images) == 1 and (set(by_image) == {"None"} or images[0].get("id") is None):
+        by_image = {key(images[0].get("id")): annotations}
+    found, is_matched = [], not annotations
+    for image in images:
+        name, own = _name(image), key(image.get("id"))
+        records = by_image.get(own) or by_image.get(name, [])
+        entry = _entry(file, image, records, categories)
+        if uses[own] > 1 and own in by_image:
+            cause = f"gives {name} the same id as another image, so their objects are mixed"
+            entry = replace(entry, read=partial(_refuse, cause))
+        is_matched |= bool(records)
+        found.append(entry)
+    if not is_matched:
+        raise InputError("has no annotation whose image_id is the id of one of its images")
     return found
 
 
-def _names(records: list[Record], categories: dict[Any, str]) -> dict[int, str]:
-    named = (record for record in records if record.get("category_id") in categories)
-    return {int(record["id"]): categories[record["category_id"]] for record in named}
+def _by_image(annotations: Iterable[Record]) -> dict[str, list[Record]]:
+    found = defaultdict(list)
+    for annotation in annotations:
+        found[key(annotation.get("image_id"))].append(annotation)
+    return found
 
 
-def _panoptic(png: Path, names: dict[int, str]) -> RegionMap:
+def _name(image: Record) -> str:
+    """LVIS has only the photo's address."""
+    return str(image.get("file_name") or image.get("coco_url") or "")
+
+
+def _entry(file: MaskFile, image: Record, records: list[Record], categories: Record) -> Entry:
+    name, path = _name(image), file.path
+    if records and "segments_info" in records[0]:
+        png = path.with_suffix("") / PureWindowsPath(records[0]["file_name"]).name
+        png = png if png.parent.is_dir() else path.with_name(png.name)
+        segments = records[0]["segments_info"]
+        names = {int(each["id"]): categories.get(key(each.get("category_id"))) for each in segments}
+        return Entry(partial(_panoptic, png, names), name, (png,), image.get("id"))
+    kind = "LVIS instances" if "neg_category_ids" in image else "COCO instances"
+    read = partial(_instances, kind, image, records, categories, file.options.annotator)
+    return Entry(read, name, image_id=image.get("id"))
+
+
+def _refuse(cause: str) -> Objects:
+    raise InputError(cause)
+
+
+def _panoptic(png: Path, names: dict[int, Any]) -> RegionMap:
     ids = pack(np.asarray(open_image(png)[0].convert("RGB")))
-    return named_map(ids, names, unlabelled=0)
+    return named_map("COCO panoptic segments", ids, names, unlabelled=0)
 
 
-def _instances(image: Record, annotations: list[Record], names: dict[int, str]) -> Objects:
-    size = checked_size(image["width"], image["height"])
-    outlined = [annotation for annotation in annotations if annotation.get("segmentation")]
-    if annotations and not outlined:
-        raise InputError(f"has only boxes for {image['file_name']}, and borders need outlines")
-    if len({annotation["id"] for annotation in outlined}) < len(outlined):
-        raise InputError(f"gives two objects of {image['file_name']} the same id")
-    return Objects((_cutouts(annotation, size) for annotation in outlined), size, names)
+def _instances(
+    kind: str, image: Record, records: list[Record], categories: Record, annotator: int
+) -> Objects:
+    if records and "regions" in records[0]:  # each record is one person's labelling
+        kind, records = "COCOA regions", chosen_annotator(records, annotator)["regions"]
+    return objects(kind, records, stated_size(image.get("width"), image.get("height")), categories)
 
 
-def _cutouts(annotation: Record, size: Size) -> list[Cutout]:
-    region, outline = int(annotation["id"]), annotation["segmentation"]
-    z = -1 if annotation.get("iscrowd") else 0  # a crowd never hides a single object
-    if isinstance(outline, dict):
-        return shapes.cropped(region, shapes.run_length_mask(outline), size, z)
-    parts = outline if isinstance(outline[0], list) else [outline]
-    return [cutout for part in parts for cutout in shapes.polygon(region, part, size, z)]
+def _sa1b(image: Record, records: list[Record], categories: Record) -> Objects:
+    return replace(_instances("SA-1B's masks", image, records, categories, 1), has_parts=True)
 
 
-COCO = MaskFormat("COCO", (".json",), _entries, lambda file: "annotations" in file.json)
+def _is_coco(file: MaskFile) -> bool:
+    first = file.first_record
+    if isinstance(file.json, list):
+        return "image_id" in first
+    return "annotations" in first or {"regions", "image_id"} <= set(first)
+
+
+COCO = MaskFormat(
+    "COCO",
+    (".json",),
+    _entries,
+    _is_coco,
+    signs={".json": rb'"(segmentation|segments_info|licenses|categories|file_name|coco_url)"\s*:'},
+)

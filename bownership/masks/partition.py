@@ -1,4 +1,4 @@
-"""Turns whatever a reader decoded, or a caller passed, into one id for each pixel."""
+"""Turns whatever a reader decoded, or a caller passed, into one id for each pixel of the photo."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -9,51 +9,82 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
+from bownership.core.reading import MaskOptions, Notes
 from bownership.errors import InputError
-from bownership.geometry.overlaps import Cutout, flatten
-from bownership.masks import label_image, sam
+from bownership.files.images import Photo, as_array
+from bownership.files.orientation import SIDEWAYS
+from bownership.geometry.cover import Cutout, find_cover
+from bownership.geometry.sizes import Size
+from bownership.masks import label_image, sam, stacks
+from bownership.masks.alignment import aligned
 from bownership.masks.format import Decoded, Objects
-from bownership.masks.region_map import RegionMap, named_map
-from bownership.masks.sketch import SKETCH_KEY
+from bownership.masks.objects import confident, flatten
+from bownership.masks.region_map import RegionMap
 
 MaskValue = Image.Image | Array | Sequence[Any]
 # Turns errors in decoding into ours.
 Decoding = Callable[[], AbstractContextManager[None]]
 
 
-def to_region_map(decoded: Decoded, decoding: Decoding) -> RegionMap:
-    made_for = None
+def to_region_map(
+    decoded: Decoded, decoding: Decoding, photo: Photo | None, options: MaskOptions, notes: Notes
+) -> RegionMap:
+    size = photo.image.size if photo else None
     if isinstance(decoded, Image.Image):
-        made_for = decoded.info.get(SKETCH_KEY)
-        decoded = label_image.from_image(decoded)
+        decoded = label_image.from_image(decoded, size, options, notes)
     elif isinstance(decoded, np.ndarray):
-        decoded = label_image.from_array(decoded)
-    if isinstance(decoded, RegionMap):
-        return replace(decoded, made_for=made_for)
-    ids, unlabelled = flatten(_decoded_singly(decoded, decoding), decoded.size[::-1])
-    return named_map(ids, decoded.names, unlabelled)
+        decoded = label_image.from_array(decoded, size, options, notes)
+    if isinstance(decoded, Objects):
+        return _from_objects(decoded, decoding, photo, options, notes)
+    return replace(decoded, ids=aligned([decoded.ids], photo)[1]) if photo else decoded
 
 
-def from_value(value: MaskValue) -> RegionMap:
+def decode_value(value: MaskValue) -> Decoded:
     """A mask that is already in memory."""
-    decoded: Decoded
-    with _decoding_value():
-        if isinstance(value, list | tuple) and (not value or isinstance(value[0], dict)):
-            decoded = sam.from_stack(value)
-        else:
-            decoded = value if isinstance(value, Image.Image) else np.asarray(value)
-    return to_region_map(decoded, _decoding_value)
-
-
-def _decoded_singly(objects: Objects, decoding: Decoding) -> Iterator[list[Cutout]]:
-    """An error in the loop that takes these is not raised in here, so the file is not blamed."""
-    with decoding():
-        yield from objects.cutouts
+    if isinstance(value, Image.Image):
+        return value
+    if isinstance(value, list | tuple) and (not value or isinstance(value[0], dict)):
+        return sam.from_records(value)
+    if isinstance(value, list | tuple) and getattr(value[0], "ndim", 0) >= 2:
+        return stacks.from_stack(value)
+    return as_array(value)
 
 
 @contextmanager
-def _decoding_value() -> Iterator[None]:
+def decoding_value() -> Iterator[None]:
     try:
         yield
-    except (LookupError, TypeError, ValueError) as error:
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
         raise InputError(f"the mask is neither an array nor SAM's records ({error!r})") from error
+
+
+def _from_objects(
+    objects: Objects, decoding: Decoding, photo: Photo | None, options: MaskOptions, notes: Notes
+) -> RegionMap:
+    shapes = confident(objects, options, notes)
+
+    def drawn(size: Size) -> Iterator[list[Cutout]]:
+        """An error in the loop that takes these is not raised in here, so no file is blamed."""
+        with decoding():
+            yield from (shape.draw(size) for shape in shapes)
+
+    sizes = _canvases(objects, photo)
+    covers = [find_cover(drawn(size), size[::-1]) for size in sizes]
+    cover = covers[0]
+    if photo:
+        best, cells = aligned([each.cells for each in covers], photo)
+        cover = replace(covers[best], cells=cells)
+    return flatten(objects, shapes, cover, photo.image if photo else None, options, notes)
+
+
+def _canvases(objects: Objects, photo: Photo | None) -> list[Size]:
+    """A tool may state the size that a sideways photo is stored in, and yet draw on it upright."""
+    if photo is None:
+        if objects.size is None:
+            raise InputError(f"{objects.kind} that give no image size need their photo")
+        return [objects.size]
+    seen = photo.image.size
+    is_sideways = photo.orientation in SIDEWAYS and seen != seen[::-1]
+    if is_sideways and objects.size in (None, seen[::-1]) and not objects.has_pixels:
+        return [seen, seen[::-1]]
+    return [objects.size or seen]

@@ -11,9 +11,9 @@ from bownership.arrays import Array
 from bownership.errors import InputError
 from bownership.files.images import open_image
 from bownership.files.outputs import OutputKind
-from bownership.geometry.blends import unpack
+from bownership.geometry.colours import unpack
 from bownership.geometry.regions import find_regions
-from bownership.masks.label_image import TRANSPARENT
+from bownership.masks.colours import TRANSPARENT
 from bownership.masks.sketch import SKETCH_KEY, sketch
 
 _STAMP_KEY = "bownership"

@@ -11,14 +11,16 @@ from bownership.core.result import UNLABELLED_NAME
 class RegionMap:
     """A partition as its file gave it, before any gap is closed."""
 
+    kind: str
     ids: Array  # (H, W) integers
     names: dict[int, str] = field(default_factory=dict)
-    unlabelled: int | None = None  # the id of pixels that belong to no object
+    # The id of pixels that belong to no object. Unless `names` says so, that is only the custom.
+    unlabelled: int | None = None
     bands: tuple[int, ...] = ()  # ids that may be a void band
-    made_for: str | None = None  # a sketch of the photo, in a mask that `segment` made
+    is_speckled: bool = False  # by its tool, which leaves islands and pinholes
 
 
-def named_map(ids: Array, names: Mapping[int, object], unlabelled: int) -> RegionMap:
+def named_map(kind: str, ids: Array, names: Mapping[int, object], unlabelled: int) -> RegionMap:
     texts = {region: str("" if name is None else name).strip() for region, name in names.items()}
     given = {region: text for region, text in texts.items() if text}
-    return RegionMap(ids, {**given, unlabelled: UNLABELLED_NAME}, unlabelled)
+    return RegionMap(kind, ids, {**given, unlabelled: UNLABELLED_NAME}, unlabelled)

@@ -8,7 +8,7 @@ import numpy as np
 
 from bownership.arrays import Array
 from bownership.errors import InputError
-from bownership.geometry.overlaps import Cutout
+from bownership.geometry.cover import Cutout
 from bownership.geometry.sizes import Size
 from bownership.masks.format import checked_size
 
@@ -18,7 +18,7 @@ _SNAP_PIXELS = 1.5
 _COMPRESSED_COUNTS = re.compile(rb"(?:[P-o]{0,6}[0-O])+")
 
 
-def polygon(region: int, points: Any, size: Size, z: float = 0) -> list[Cutout]:
+def polygon(points: Any, size: Size) -> list[Cutout]:
     """The pixels whose centres lie in a polygon of x, y pairs. It is empty below three points."""
     from pycocotools import mask as coco
 
@@ -38,7 +38,12 @@ def polygon(region: int, points: Any, size: Size, z: float = 0) -> list[Cutout]:
     if not width or not height:
         return []
     encoded = coco.frPyObjects([(corners - low).ravel().tolist()], int(height), int(width))
-    return [Cutout(region, _decode(encoded[0]), int(low[0]), int(low[1]), z)]
+    return [Cutout(_decode(encoded[0]), int(low[0]), int(low[1]))]
+
+
+def polygon_of_shares(points: Any, size: Size) -> list[Cutout]:
+    """The points run from 0 to 1 across the image."""
+    return polygon(np.reshape(points, (-1, 2)) * size, size)
 
 
 def ellipse_points(centre: complex, across: float, down: float, degrees: float = 0) -> Array:
@@ -73,16 +78,16 @@ def run_length_mask(encoded: dict[str, Any]) -> Array:
     return inside
 
 
-def cropped(region: int, inside: Array, size: Size, z: float = 0) -> list[Cutout]:
+def cropped(inside: Array, size: Size) -> list[Cutout]:
     """A mask of the whole image, cut down to its object."""
     if inside.shape != size[::-1]:
         found = " x ".join(map(str, inside.shape[::-1]))
-        raise InputError(f"mask {region} is {found}, but the others are {size[0]} x {size[1]}")
+        raise InputError(f"has a mask of {found} in an image of {size[0]} x {size[1]}")
     rows, columns = np.flatnonzero(inside.any(axis=1)), np.flatnonzero(inside.any(axis=0))
     if not len(rows):
         return []
     box = inside[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    return [Cutout(region, box.astype(bool), int(columns[0]), int(rows[0]), z)]
+    return [Cutout(box.astype(bool), int(columns[0]), int(rows[0]))]
 
 
 def _decode(encoded: Any) -> Array:

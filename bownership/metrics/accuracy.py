@@ -8,6 +8,7 @@ import numpy as np
 from bownership.arrays import Array
 from bownership.core.image import SegmentedImage
 from bownership.core.labelling import Labelling, number_pairs
+from bownership.core.reading import Reading
 
 PRIOR = "corner prior"
 SHORTEST_PAIR = 5  # labelled pixels; a shorter pair counts only towards pixel accuracy
@@ -46,6 +47,7 @@ class ScoredImage:
     unit: float  # in the mask's pixels
     accepted_from: str | None
     quality: float
+    reading: Reading | None = None
 
 
 def count_right(labelling: Labelling, right: Array) -> Array:

@@ -11,8 +11,9 @@ from scipy.sparse.csgraph import connected_components
 from bownership.arrays import Array
 from bownership.core.targets import Targets
 from bownership.geometry.borders import Borders
-from bownership.geometry.gaps import repair
-from bownership.geometry.overlaps import Cutout, flatten
+from bownership.geometry.cover import Cutout, find_cover
+from bownership.geometry.gaps import close_gaps
+from bownership.geometry.overlaps import visible_shapes
 from bownership.geometry.regions import find_regions
 
 REST = 0  # the id of everything else. The masks that come in here do not use it
@@ -39,7 +40,7 @@ def object_mask(mask: Array, in_front: Array, rng: np.random.Generator) -> Array
     kept, most_on_frame = rng.uniform(0.25, 0.95), rng.choice([0.2, 0.2, 0.35, 0.6])
     chance = kept * (in_front**2 if rng.random() < _FOR_OWNERS else np.ones(len(in_front)))
     frame = np.concatenate([mask[0], mask[-1], mask[:, 0], mask[:, -1]])
-    on_frame, objects = np.bincount(frame, minlength=len(in_front)), []
+    on_frame, objects = np.bincount(frame, minlength=len(in_front)), {}
     for region in regions.ids[regions.areas >= _SMALLEST_SHARE * mask.size].tolist():
         if region == REST or rng.random() >= chance[region]:
             continue
@@ -47,8 +48,10 @@ def object_mask(mask: Array, in_front: Array, rng: np.random.Generator) -> Array
         inside = np.pad(inside, _MARGIN)
         outline = sum(np.count_nonzero(np.diff(inside, axis=axis)) for axis in (0, 1))
         if on_frame[region] <= most_on_frame * outline:
-            objects.append([Cutout(region, draw(inside), left - _MARGIN, top - _MARGIN)])
-    return repair(flatten(objects, (len(mask), mask.shape[1]))[0], REST)
+            objects[region] = [Cutout(draw(inside), left - _MARGIN, top - _MARGIN)]
+    cover = find_cover(objects.values(), (len(mask), mask.shape[1]))
+    ids = np.array([*objects, REST], mask.dtype)[visible_shapes(cover)]
+    return close_gaps(ids[cover.cells], REST)[0]
 
 
 def _random_style(rng: np.random.Generator) -> Callable[[Array], Array]:

@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from bownership.core.edge_map import EdgeMap
-from bownership.datasets.samples import Sample, list_samples
+from bownership.datasets.listing import list_photos
+from bownership.datasets.samples import Sample
 from bownership.detectors.base import EdgeModel
 from bownership.detectors.loading import EdgeModelInput, load_edge_model
 from bownership.errors import InputError
@@ -83,14 +84,15 @@ def edges_folder(
     >>> bownership.edges_folder("samples", "maps", jobs=1).done
     3
     """
-    loaded, samples = load_edge_model(model), list_samples(located(folder, scheduler))
     folders = [located(path, scheduler) for path in (output, overlays) if path]
+    loaded, listing = load_edge_model(model), list_photos(located(folder, scheduler), folders)
+    samples = listing.samples
     job = _EdgesJob(
         loaded, folders, (ending_for(format), ".edges.jpg"), Rule.OURS_ONLY.unless(force)
     )
     inputs = chain(loaded.files(), (sample.photo for sample in samples))
     refuse_inputs((path for sample in samples for path in job.paths(sample)), inputs)
-    return run_job(job, samples, loaded, folders, jobs, scheduler, progress)
+    return run_job(job, listing, loaded, folders, jobs, scheduler, progress)
 
 
 def ending_for(format: str) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from bownership.core.reading import DEFAULT_MIN_SCORE, MaskOptions, Readings
 from bownership.datasets.label_files import LabelledFolders
 from bownership.errors import InputError
 from bownership.files.outputs import Guard, OutputKind, Rule
@@ -33,6 +34,10 @@ def evaluate(
     complete: bool = False,
     masks: str | Path | None = None,
     owners: str | Path | None = None,
+    mask_kind: str | None = None,
+    repair: bool = True,
+    min_score: float = DEFAULT_MIN_SCORE,
+    parts: bool = False,
     force: bool = False,
     jobs: int | None = None,
     progress: Progress = no_progress,
@@ -51,7 +56,7 @@ def evaluate(
         Repeat under growing JPEG compression, blur and noise.
     plot : str or Path, optional
         An SVG file for the figures of `degrade`.
-    complete, masks, owners, jobs, progress : optional
+    complete, masks, owners, mask_kind, repair, min_score, parts, jobs, progress : optional
         As for `train`.
     force : bool
         Also replace a page or plot that bownership did not write, or that has been edited.
@@ -75,7 +80,8 @@ def evaluate(
     if degrade and mask_alone:
         raise InputError("`degrade=True` changes the photos, which `mask_alone=True` withholds")
     models = {name: load_model(each) for name, each in _by_name(model).items()}
-    data = LabelledFolders.of(folders, masks, owners)
+    options = MaskOptions(1, mask_kind, repair, min_score, parts)
+    data = LabelledFolders.of(folders, masks, owners, options)
     inputs = [*data.files(), *(file for each in models.values() for file in each.files())]
     guard = Guard(Rule.OURS_ONLY.unless(force), inputs)
     page = guard.claim(Path(report) / PAGE_NAME, _REPORT) if report else None
@@ -85,6 +91,7 @@ def evaluate(
     )
     scored = score_all(alter=without_photo if mask_alone else None)
     summary = summarise(scored, {name: each.digest for name, each in models.items()})
+    summary["read"] = [*Readings.of(image.reading for image in scored).lines(), *data.notes]
     if degrade:
         summary["degraded"] = degraded_figures(score_all, list(models))
     if chart:

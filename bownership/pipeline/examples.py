@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from functools import partial
 
 from bownership.core.example import Example, LazyExample
+from bownership.core.reading import Reading, Readings
 from bownership.core.targets import find_targets
 from bownership.cues.stations import stretch_of_cracks
+from bownership.datasets.label_files import LabelledFolders
 from bownership.datasets.samples import Sample
 from bownership.datasets.truth import read_truth
 from bownership.errors import InputError
 from bownership.geometry.borders import Borders
 from bownership.geometry.cuts import Parts, cut_borders, cuts_between
 from bownership.models.features import CueSources
+from bownership.workers import Progress, run_all
 
 _MOST_VARIANTS, _BACKBONE_RUNS = 6, 400  # of each photo, and for each folder
 
@@ -48,3 +51,14 @@ def read_example(
 
 def stretches(borders: Borders) -> Parts:
     return cut_borders(borders, cuts_between(borders, stretch_of_cracks(borders)))
+
+
+def describe_masks(data: LabelledFolders, jobs: int | None, progress: Progress) -> list[str]:
+    """Reads each once, so that a user sees a misreading before a long run, and not after it."""
+    samples = [sample for listed in data.samples.values() for sample in listed]
+    readings = run_all(_reading_of, samples, jobs, progress, "Reading the masks")
+    return [*Readings.of(readings).lines(), *data.notes]
+
+
+def _reading_of(sample: Sample) -> Reading | None:
+    return sample.read().reading

@@ -9,6 +9,8 @@ from typing import Literal
 
 from bownership import __version__
 from bownership.backbones.user import BackboneUser
+from bownership.core.reading import Reading, Readings
+from bownership.datasets.listing import Listing
 from bownership.datasets.samples import Sample
 from bownership.errors import BownershipError
 from bownership.files.outputs import prepare_folder
@@ -22,6 +24,7 @@ _CLUSTER_BATCH = 8
 class Outcome:
     state: Literal["done", "current", "failed"]
     message: str = ""
+    reading: Reading | None = None
 
 
 # Takes several samples, so that a GPU can run a backbone on them together.
@@ -40,6 +43,8 @@ class FolderReport:
         Those left as they were, because nothing that they depend on has changed.
     failures : list of str
         A line for each of the others, which names the file and the cause.
+    notes : list of str
+        What the masks were taken for, which photos had none, and which files were passed over.
 
     Examples
     --------
@@ -50,15 +55,18 @@ class FolderReport:
     done: int = 0
     current: int = 0
     failures: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list, repr=False)
 
     @classmethod
     def of(cls, outcomes: Iterable[Outcome]) -> "FolderReport":
-        report = cls()
+        report, readings = cls(), Readings()
         for outcome in outcomes:
+            readings.add(outcome.reading)
             report.done += outcome.state == "done"
             report.current += outcome.state == "current"
             report.failures += [outcome.message] * (outcome.state == "failed")
         report.failures.sort()
+        report.notes = readings.lines()
         return report
 
 
@@ -83,14 +91,21 @@ def located(path: str | Path, scheduler: str | None) -> Path:
 
 def run_job(
     job: Job,
-    samples: Sequence[Sample],
+    listing: Listing,
     user: BackboneUser,
     folders: Sequence[Path],
     jobs: int | None,
     scheduler: str | None,
     progress: Progress,
+    segments: bool = False,
 ) -> FolderReport:
-    """`user` is the job's model or segmenter, and `folders` are those that it writes to."""
+    """`user` is the job's model or segmenter, and `folders` are those that it writes to.
+
+    `segments` says that it makes the masks that are missing.
+    """
+    samples = listing.samples
+    within = {"", *(sample.name.rpartition("/")[0] for sample in samples)}
+    folders = [folder / name for folder in folders for name in sorted(within)]
     for folder in folders:
         prepare_folder(folder)
     if scheduler:
@@ -105,6 +120,7 @@ def run_job(
     report = FolderReport.of(with_progress(outcomes, len(samples), progress, "Working"))
     for folder in folders:
         prepare_folder(folder)  # again, for what a killed worker left
+    report.notes += listing.lines(segments)
     return report
 
 

@@ -24,7 +24,7 @@ def import_labels(
 
 def _import(output: Path, rule: Rule, read: Callable[[], NewSample]) -> Outcome:
     try:
-        write_sample(output, read(), rule)
+        write_sample(output, sample := read(), rule)
     except BownershipError as error:
         return Outcome("failed", str(error))
-    return Outcome("done")
+    return Outcome("done", reading=sample.reading)

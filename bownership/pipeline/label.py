@@ -7,6 +7,7 @@ import numpy as np
 
 from bownership.arrays import Array
 from bownership.core.image import SegmentedImage
+from bownership.core.reading import DEFAULT_MIN_SCORE, MaskOptions
 from bownership.core.result import Border, Junction, Ownership
 from bownership.errors import InputError
 from bownership.files.images import PhotoInput
@@ -27,22 +28,35 @@ def label(
     *,
     explain: bool = False,
     annotator: int = 1,
+    mask_kind: str | None = None,
+    repair: bool = True,
+    min_score: float = DEFAULT_MIN_SCORE,
+    parts: bool = False,
 ) -> Ownership:
     """Say which region is in front along each border.
 
     Parameters
     ----------
-    photo : str, Path, PIL.Image.Image or (H, W[, C]) array, optional
+    photo : str, Path, PIL.Image.Image or (H, W[, C]) or (C, H, W) array, optional
         Without it, `fast` works from the mask alone.
     mask : str, Path, PIL.Image.Image, array or list, optional
-        A file of any kind of mask; (H, W) ids; (H, W, 3) colours; (N, H, W) booleans; or SAM's
-        records. Without it, the photo is segmented first.
+        A file of any kind of mask; (H, W) ids; (H, W, 3) colours; (N, H, W) or (H, W, N) booleans;
+        or SAM's records. Without it, the photo is segmented first.
     model : str, Path or Model
         "fast", "deep", "paper", a model file, or what `load_model` or `train` gave.
     explain : bool
         Add the junctions, and the cues that weighed most on each border.
     annotator : int
-        Whose segmentation to take from a BSDS `.mat` file, from 1.
+        Whose labelling to take from a file that has several, from 1.
+    mask_kind : str, optional
+        For a mask that can be read in two ways: "ids", "colours", "matte", "alpha", "stack" or
+        "polygons". In a folder, "none" segments every photo.
+    repair : bool
+        False takes the mask exactly as it is: no gap is closed, and no blend or duplicate removed.
+    min_score : float
+        Detections with a lower score are left out.
+    parts : bool
+        Keep SAM's masks of parts, and not only its whole objects.
 
     Returns
     -------
@@ -57,8 +71,9 @@ def label(
     2
     """
     loaded = load_model(model)
+    options = MaskOptions(annotator, mask_kind, repair, min_score, parts)
     if mask is not None:
-        return label_image(read_image(photo, mask, annotator), loaded, explain)
+        return label_image(read_image(photo, mask, options), loaded, explain)
     if photo is None:
         raise InputError("give a photo, a mask or both")
     from bownership.pipeline.segment import segment_image  # most calls have a mask
@@ -105,6 +120,7 @@ def assemble(image: SegmentedImage, model: Model | None, owners: Owners) -> Owne
         mask_digest=image.mask_digest,
         names=image.names,
         source=image.source,
+        reading=image.reading,
         photo=image.photo,
         traced=borders,
     )

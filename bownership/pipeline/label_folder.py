@@ -9,13 +9,15 @@ from pathlib import Path
 from bownership.core import ownership_file
 from bownership.core.features import FeatureSet
 from bownership.core.image import SegmentedImage
-from bownership.datasets.samples import Sample, list_samples
+from bownership.core.reading import DEFAULT_MIN_SCORE, MaskOptions
+from bownership.datasets.listing import list_folder
+from bownership.datasets.samples import Sample
 from bownership.files.digests import file_digest
 from bownership.files.images import encode_image
 from bownership.files.outputs import Guard, Output, Rule, refuse_inputs
 from bownership.files.paths import relative_path
+from bownership.masks.folders import MADE_MASK_ENDING
 from bownership.masks.png import segmentation_stamp
-from bownership.masks.sources import MADE_MASK_ENDING
 from bownership.models.base import Model
 from bownership.models.loading import ModelInput, load_model
 from bownership.pipeline.folder_run import FolderReport, Outcome, attempt, located, run_job, stamp
@@ -33,6 +35,10 @@ def label_folder(
     *,
     masks: str | Path | None = None,
     annotator: int = 1,
+    mask_kind: str | None = None,
+    repair: bool = True,
+    min_score: float = DEFAULT_MIN_SCORE,
+    parts: bool = False,
     explain: bool = False,
     overlays: str | Path | None = None,
     force: bool = False,
@@ -45,12 +51,13 @@ def label_folder(
     Parameters
     ----------
     folder : str or Path
-        A data folder, or a plain folder of photos.
+        A data set as it lies on disk, or a plain folder of photos. Subfolders are mirrored.
     output : str or Path
-    model, annotator, explain : optional
+    model, annotator, mask_kind, repair, min_score, parts, explain : optional
         As for `label`.
     masks : str or Path, optional
-        A folder of masks, or a COCO or CVAT file. Without it, photos with no mask are segmented.
+        A folder of masks, or one file for many images. Without it, masks are looked for where data
+        sets keep them, and photos that have none are segmented.
     overlays : str or Path, optional
         A folder to draw the results in.
     force : bool
@@ -75,15 +82,17 @@ def label_folder(
     """
     loaded, rule = load_model(model), Rule.OURS_ONLY.unless(force)
     place = partial(located, scheduler=scheduler)
-    samples = list_samples(place(folder), place(masks) if masks else None, annotator)
+    options = MaskOptions(annotator, mask_kind, repair, min_score, parts)
+    folders = [place(path) for path in (output, overlays) if path]
+    listing = list_folder(place(folder), place(masks) if masks else None, options, folders)
+    samples = listing.samples
     masks_job = SegmentJob(place(output), segmenter_for(loaded), None, rule, MADE_MASK_ENDING)
     job = _LabelJob(
         place(output), place(overlays) if overlays else None, loaded, explain, masks_job
     )
     inputs = chain(loaded.files(), (file for sample in samples for file in sample.files()))
     refuse_inputs((path for sample in samples for path in job.paths(sample)), inputs)
-    folders = [job.folder, *([job.overlays] if job.overlays else [])]
-    return run_job(job, samples, loaded, folders, jobs, scheduler, progress)
+    return run_job(job, listing, loaded, folders, jobs, scheduler, progress, segments=True)
 
 
 @dataclass(frozen=True)
@@ -119,7 +128,8 @@ class _LabelJob:
                 pending[index], image=replace(images[index], features=features)
             )
         for index, each in pending.items():
-            outcomes[index] = attempt(samples[index], partial(self._write, each))
+            outcome = attempt(samples[index], partial(self._write, each))
+            outcomes[index] = replace(outcome, reading=each.image.reading)
         return outcomes
 
     def paths(self, sample: Sample) -> list[Path]:
@@ -137,9 +147,9 @@ class _LabelJob:
         # Their places count too, because the result records them.
         photo = sample.photo and (
             file_digest(sample.photo),
-            relative_path(sample.photo, self.folder),
+            relative_path(sample.photo, path.parent),
         )
-        mask = sample.mask and (sample.mask.digest(), relative_path(sample.mask.path, self.folder))
+        mask = sample.mask and (sample.mask.digest(), relative_path(sample.mask.path, path.parent))
         wanted = stamp(photo, mask, self.model.digest, self.explain, bool(self.overlays))
         is_whole = file.is_ours and (picture is None or picture.is_ours)
         if is_whole and ownership_file.has_stamp(path, wanted):
@@ -159,5 +169,6 @@ class _LabelJob:
         result = label_image(pending.image, self.model, self.explain)
         if pending.picture:
             pending.picture.write(encode_image(result.overlay(), pending.picture.ending))
-        pending.file.write(ownership_file.encode(result, self.folder))  # last: it holds the stamp
+        file = pending.file  # last, since it holds the stamp
+        file.write(ownership_file.encode(result, file.path.parent))
         return True

@@ -5,13 +5,15 @@ from pathlib import Path
 
 from bownership.core import ownership_file
 from bownership.core.image import SegmentedImage
+from bownership.core.reading import DEFAULT_OPTIONS, MaskOptions
 from bownership.core.result import Ownership
 from bownership.errors import InputError
 from bownership.files.images import PICTURE_ENDINGS, encode_image
 from bownership.files.outputs import Guard, OutputKind, Rule, refuse_inputs
 from bownership.masks.fitting import read_image
+from bownership.masks.folders import MADE_MASK_ENDING
 from bownership.masks.png import encode_segmentation
-from bownership.masks.sources import MADE_MASK_ENDING, locate_mask
+from bownership.masks.sources import locate_mask
 from bownership.models.base import Model
 from bownership.pipeline.label import label_image
 
@@ -27,7 +29,7 @@ def label_to_files(
     rule: Rule,
     *,
     explain: bool = False,
-    annotator: int = 1,
+    options: MaskOptions = DEFAULT_OPTIONS,
     names: dict[int, str] | None = None,
 ) -> tuple[Ownership, list[Path]]:
     """Returns the result and the files written. A mask that had to be made goes beside `output`."""
@@ -36,13 +38,13 @@ def label_to_files(
         raise InputError("give a photo, a `mask=` or both")
     if output is None or output.is_dir():
         output = (output or Path()) / f"{named.stem}{ownership_file.DEFAULT_ENDING}"
-    source = mask and locate_mask(mask, photo, annotator)
+    source = mask and locate_mask(mask, photo, options)
     guard = Guard(rule, [photo, *(source.files() if source else ()), *model.files()])
     picture = overlay and guard.claim(overlay, OVERLAY)
     file = guard.claim(output, ownership_file.PREDICTION, "predictions")
     written = [output, *([overlay] if overlay else [])]
     if source:
-        image = read_image(photo, source)
+        image = read_image(photo, source, options)
         refuse_inputs(written, image.other_files)
     else:
         short = output.name.removesuffix(ownership_file.DEFAULT_ENDING)

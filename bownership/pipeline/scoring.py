@@ -68,6 +68,7 @@ def _score_image(
         unit=image.borders.regions.unit,
         accepted_from=truth.accepted_from,
         quality=quality,
+        reading=image.reading,
     )
 
 

@@ -7,6 +7,7 @@ from PIL import Image
 from bownership.arrays import Array
 from bownership.backbones.runtime import Runtime
 from bownership.core.image import SegmentedImage
+from bownership.core.reading import SEGMENTED, Reading
 from bownership.core.result import Source
 from bownership.cues.picture import standard_size
 from bownership.errors import InputError
@@ -63,7 +64,8 @@ def segment_image(photo: PhotoInput, segmenter: Segmenter) -> SegmentedImage:
     picture = read_photo(photo)
     features = segmenter.features_of(picture.image)
     borders = trace_borders(segmenter.segment(picture.image, None, features))
-    return SegmentedImage(picture.image, borders, {}, Source(picture.path), features=features)
+    source, reading = Source(picture.path), Reading(SEGMENTED, len(borders.regions))
+    return SegmentedImage(picture.image, borders, {}, source, features=features, reading=reading)
 
 
 def redundancy_plot(photo: Image.Image) -> str:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from bownership.backbones.runtime import Runtime
 from bownership.core.features import FeatureSet
+from bownership.datasets.listing import list_photos
 from bownership.datasets.mask_users import MaskUsers
-from bownership.datasets.samples import Sample, list_samples
+from bownership.datasets.samples import Sample
 from bownership.files.digests import file_digest
 from bownership.files.images import read_photo
 from bownership.files.outputs import Guard, Output, Rule, refuse_inputs
@@ -59,10 +60,11 @@ def segment_folder(
     """
     segmenter = load_segmenter(method, Runtime.of(backbone, device))
     check_region_count(regions)
-    samples = list_samples(located(folder, scheduler))
+    listing = list_photos(located(folder, scheduler), [Path(output)])
+    samples = listing.samples
     job = SegmentJob(located(output, scheduler), segmenter, regions, Rule.OURS_ONLY.unless(force))
     refuse_inputs(map(job.path, samples), (sample.photo for sample in samples))
-    return run_job(job, samples, segmenter, [job.folder], jobs, scheduler, progress)
+    return run_job(job, listing, segmenter, [job.folder], jobs, scheduler, progress)
 
 
 def segment_to_files(

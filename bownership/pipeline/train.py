@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from bownership.backbones.runtime import Runtime
+from bownership.core.reading import DEFAULT_MIN_SCORE, MaskOptions
 from bownership.datasets.label_files import LabelledFolders
 from bownership.detectors.base import EdgeModel
 from bownership.detectors.loading import load_edge_model
@@ -32,6 +33,10 @@ def train(
     complete: bool = False,
     masks: str | Path | None = None,
     owners: str | Path | None = None,
+    mask_kind: str | None = None,
+    repair: bool = True,
+    min_score: float = DEFAULT_MIN_SCORE,
+    parts: bool = False,
     backbone: str | Path | None = None,
     device: str | None = None,
     jobs: int | None = None,
@@ -54,6 +59,8 @@ def train(
         Every occlusion is labelled, so a blank border is an example of none.
     masks, owners : str or Path, optional
         Stand in for each folder's `masks/` and `owners.csv`.
+    mask_kind, repair, min_score, parts : optional
+        As for `label`. The default is what each image's annotation was made with.
     backbone, device : optional
         As for `load_model`. The default is what `start` has.
     jobs : int, optional
@@ -78,7 +85,8 @@ def train(
     """
     first = load_start(start, kind, backbone, device)
     runtime = first.runtime if first else Runtime.of(backbone, device)
-    data = LabelledFolders.of(folders, masks, owners)
+    options = MaskOptions(1, mask_kind, repair, min_score, parts)
+    data = LabelledFolders.of(folders, masks, owners, options)
     return train_on(data, kind, first, runtime, seed, steps, complete, jobs, progress)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from bownership.backbones.runtime import Runtime
 from bownership.datasets.layout import subfolders_with_photos
-from bownership.datasets.samples import list_samples
+from bownership.datasets.listing import list_folder
 from bownership.errors import BownershipError, InputError
 from bownership.files.images import IMAGE_SUFFIXES, read_photo
 from bownership.files.outputs import Guard, Rule, refuse_inputs
@@ -105,7 +105,9 @@ def build_index(
     settings["folder"] = relative_path(folder.resolve(), index.parent)
     chosen = method_for(settings, Runtime.of(backbone, device))
     jobs = chosen.prepare_run(jobs)
-    samples = list_samples(folder, index.parent / settings["masks"]) if "masks" in settings else []
+    samples = (
+        list_folder(folder, index.parent / settings["masks"]).samples if "masks" in settings else []
+    )
     mask_of = {sample.photo: sample.mask for sample in samples}
     tasks = [(name, folder / name, mask_of.get(folder / name)) for name in photos]
     stamps = {name: _stamp(photo, mask) for name, photo, mask in tasks}

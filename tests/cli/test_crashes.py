@@ -66,7 +66,7 @@ def test_running_out_of_memory_in_the_model(cli, folder, monkeypatch, error):
         "masks.fitting.trace_borders",
         "masks.fitting.repair",
         "masks.partition.flatten",
-        "masks.label_image.remove_blends",
+        "masks.colours.remove_blends",
     ],
 )
 def test_our_own_fault_is_not_blamed_on_the_file(step, monkeypatch, tmp_path):

@@ -9,7 +9,7 @@ from scipy import ndimage
 import bownership
 from bownership.core.matching import NO_BORDER, mask_has_changed, match_labels
 from bownership.exports.table import EXPORTS
-from bownership.geometry.gaps import repair
+from bownership.geometry.gaps import close_gaps
 from bownership.masks.fitting import read_image
 from tests.helpers import MASK, PHOTO, ROOT, accepted, claims, layered_scene, pixels, with_band
 
@@ -69,11 +69,13 @@ def test_a_small_part_that_is_left_exactly_as_it_was_keeps_its_labels():
     }
 
 
-def lopsided(mask, unlabelled, bands):
-    return np.where(mask == 0, np.roll(repair(mask, unlabelled, bands), (2, 2), (0, 1)), mask)
+def lopsided(regions, *_):
+    mask = regions.ids
+    return np.where(mask == 0, np.roll(close_gaps(mask, 0)[0], (2, 2), (0, 1)), mask)
 
 
-def by_distance(mask, unlabelled, bands):
+def by_distance(regions, *_):
+    mask = regions.ids
     return mask[tuple(ndimage.distance_transform_edt(mask == 0, return_indices=True)[1])]
 
 
@@ -96,7 +98,7 @@ def test_a_released_annotation_keeps_its_labels_under_another_repair(other, monk
 def test_new_labels_are_tied_to_the_mask_as_it_was_read(monkeypatch):
     mask = with_band(pixels(MASK), 0)
     saved = labelled(mask)
-    monkeypatch.setattr("bownership.masks.fitting.repair", lambda mask, *_: mask)
+    monkeypatch.setattr("bownership.masks.fitting.repair", lambda regions, *_: regions.ids)
     assert not mask_has_changed(saved, read_image(None, mask))
     # With the gaps left open, the region in front of all others still owns its outline.
     assert (saved.layers().order[0], 0) in carried(saved, mask)[0]

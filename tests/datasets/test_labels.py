@@ -10,7 +10,7 @@ from PIL import Image
 import bownership
 from bownership.core.records import json_schema
 from bownership.datasets.label_files import list_labelled
-from bownership.datasets.samples import list_samples
+from bownership.datasets.listing import list_folder
 from bownership.datasets.truth import read_truth
 from tests.helpers import MASK, PHOTO, SAMPLES, claims, owners, pixels, typed
 from tests.masks.test_masks import damaged
@@ -197,7 +197,7 @@ def test_masks_beside_their_photos_are_found_and_other_files_are_not(tmp_path):
     for name, text in beside.items():
         (tmp_path / name).write_text(text)
         (tmp_path / f"{name[0]}.jpg").touch()
-    found = [sample.mask and sample.mask.path.name for sample in list_samples(tmp_path)]
+    found = [sample.mask and sample.mask.path.name for sample in list_folder(tmp_path).samples]
     assert found == [*list(beside)[:4], None, None]
 
 
@@ -206,7 +206,7 @@ def test_folders_may_be_untidy(unlabelled):
     (unlabelled / "masks" / "coffee.png").rename(unlabelled / "masks" / "cafe\u0301 1.PNG")
     for stray in ("Thumbs.db", ".DS_Store", "._camera.jpg", "notes.txt"):
         (unlabelled / "images" / stray).write_text("x")
-    samples = list_samples(unlabelled)
+    samples = list_folder(unlabelled).samples
     assert [sample.name for sample in samples] == ["astronaut", "caf\u00e9 1", "camera"]
     assert owners(bownership.label(samples[1].photo, samples[1].mask.path)) == owners(
         bownership.label(PHOTO, MASK)

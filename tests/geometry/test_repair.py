@@ -8,7 +8,7 @@ import bownership
 from bownership.core.labelling import nearest_sides
 from bownership.core.truth_map import labelling_from_map
 from bownership.geometry.borders import trace_borders
-from bownership.geometry.overlaps import Cutout, flatten
+from bownership.masks.fitting import read_image
 from bownership.metrics.accuracy import count_right
 from tests.helpers import MASK, pixels, with_band
 
@@ -125,18 +125,6 @@ def test_a_clean_colour_mask_keeps_close_colours_and_single_pixels():
     assert len(np.unique(repaired(mask))) == 11
 
 
-def test_the_smaller_object_shows_unless_z_says_otherwise():
-    large, small = np.ones((6, 6), bool), np.ones((2, 2), bool)
-    for cutouts in (
-        ([Cutout(1, large)], [Cutout(2, small, 1, 1)]),
-        ([Cutout(2, small, 1, 1)], [Cutout(1, large)]),
-    ):
-        ids, unlabelled = flatten(cutouts, (8, 8))
-        assert (np.bincount(ids.ravel()).tolist(), unlabelled) == ([28, 32, 4], 0)
-    ids, unlabelled = flatten([[Cutout(0, large, -2, 4, z=1)], [Cutout(2, small, 3, 5)]], (8, 8))
-    assert (np.sum(ids == 0), np.sum(ids == 2), unlabelled) == (16, 2, -1)
-
-
 def test_a_void_band_costs_at_most_three_points(data):
     source, counts = data / "berkeley" / "test", 0
     for path in (source / "masks").iterdir():
@@ -148,3 +136,61 @@ def test_a_void_band_costs_at_most_three_points(data):
             sides = nearest_sides(trace_borders(result.mask), labelling)
             counts += count_right(labelling, in_front.ravel()[sides] & (sides >= 0))
     assert counts[0] / counts[1] >= bownership.evaluate(source)["pixel_accuracy"] - 0.03
+
+
+def test_a_thin_region_with_id_0_survives():
+    mask = np.ones((320, 480), np.uint8)
+    mask[:, 240:], mask[190:] = 4, 2
+    mask[50:280, 238:242] = 0
+    assert (repaired(mask) == mask).all()
+
+
+def test_gaps_along_only_some_borders_are_closed():
+    mask = pixels(MASK)
+    mask[:, 280:] = with_band(mask, 0)[:, 280:]
+    assert 0 not in repaired(mask)
+
+
+@pytest.mark.parametrize("width", [1, 3])
+def test_an_unlabelled_margin_is_no_border(width):
+    mask = pixels(MASK)
+    framed = np.pad(mask[width:-width, width:-width], width)
+    assert np.mean(repaired(framed) != mask) < 0.001
+    assert np.array_equal(bownership.label(None, framed, repair=False).mask, framed)
+
+
+@pytest.mark.parametrize(("between", "touch"), [((220, 220, 210), False), ((200, 30, 40), True)])
+def test_a_gap_stays_where_the_photo_shows_the_background_in_it(between, touch):
+    mask = np.zeros((750, 1000), np.uint8)
+    mask[225:525, 225:475], mask[275:575, 487:750] = 1, 2
+    photo = np.array([(220, 220, 210), *COLOURS[1:3]], np.uint8)[mask]
+    photo[225:525, 475:487] = between
+    pairs = [set(border.regions) for border in bownership.label(photo, mask).borders]
+    assert ({1, 2} in pairs) == touch
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_small_busy_colour_mask_is_left_alone(seed):
+    rng = np.random.default_rng(seed)
+    ids = rng.integers(6, size=(4, 4)).repeat(32, 0).repeat(32, 1)
+    for region in range(6, 76):
+        top, left = rng.integers(120, size=2)
+        ids[top : top + rng.integers(1, 3), left : left + rng.integers(1, 9)] = region
+    colours = rng.integers(1, 255, (76, 3), np.uint8)[ids]
+    assert len(np.unique(repaired(colours))) == len(np.unique(ids))
+
+
+def test_every_berkeley_mask_keeps_every_region(data):
+    colours = np.random.default_rng(0).integers(1, 255, (256, 3), np.uint8)
+    colours[0] = 0
+    for path in sorted(data.glob("berkeley/*/masks/*.png")):
+        full = pixels(path)
+        for mask in (full, np.array(Image.fromarray(full).resize((128, 128), Image.NEAREST))):
+            found, ids = np.unique(mask, return_inverse=True)
+            for form in (
+                ids.astype(np.uint8),
+                ids.astype(np.uint8) + 1,
+                colours[ids],
+                colours[ids + 1],
+            ):
+                assert len(read_image(None, form).borders.regions) == len(found), path.name

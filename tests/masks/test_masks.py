@@ -134,10 +134,9 @@ def test_real_files_give_the_regions_that_their_sources_list(data):
     root = data / "formats"
     for row in csv.DictReader((root / "SOURCES.csv").read_text().splitlines()):
         files = row["files"].split(";")
-        result = bownership.label(
-            root / files[0], root / files[-1 if "panoptic" in files[0] else 1]
-        )
+        mask = root / files[-1 if "panoptic" in files[0] else 1]
+        result = bownership.label(root / files[0], mask, parts=True)
         regions = len(set(np.unique(result.mask).tolist()) - {-1 if row["format"] == "sam" else 0})
-        listed = int(row["instances"])
+        listed = int(row["instances"]) - result.reading.left_out.get("duplicates", 0)
         # Overlapping masks can hide an object wholly.
         assert listed - 2 * (row["format"] in ("sam", "yolo", "coco")) <= regions <= listed, files

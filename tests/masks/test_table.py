@@ -19,7 +19,7 @@ def test_a_new_format_needs_only_a_row(monkeypatch, tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"a": 1}', "not a mask from SAM or LabelMe or COCO"),
+        ('{"a": 1}', "not a mask from LabelMe, Cityscapes, Label Studio, COCO or SAM"),
         ('{"borders": []}', "is an ownership file"),
     ],
 )

@@ -208,6 +208,7 @@ function draw() {
 function drawNotes() {
   const item = (note) => Object.assign(document.createElement("li"), { textContent: note });
   $("notes").replaceChildren(...(image?.notes ?? []).map(item));
+  $("reading").textContent = image?.reading ?? "";
   $("unused").hidden = !image?.notes.length;
 }
 
