@@ -7,6 +7,7 @@ import pytest
 
 import bownership
 from tests.helpers import MASK, PHOTO, claims, pixels
+from tests.masks import desk
 
 
 def test_the_demo_is_enough_to_train_and_evaluate(cli, tmp_path):
@@ -125,3 +126,16 @@ def test_a_missing_extra_gives_the_install_command(folder, option, extra):
     assert done.returncode == 1
     [line] = done.stderr.splitlines()
     assert f"pip install '.[{extra}]'" in line
+
+
+def test_label_says_what_it_read_and_records_it(cli, tmp_path):
+    document = desk.coco()
+    document["annotations"].append({"id": 9, "image_id": 1, "bbox": [1, 1, 9, 9]})
+    files = desk.put(tmp_path / "desk.jpg"), "--mask", desk.put(tmp_path / "a.json", document)
+    line = cli("label", *files).out.splitlines()[1]
+    assert (
+        line == "Read COCO instances with 4 objects. Repaired: overlaps (3). Left out: boxes (1)."
+    )
+    assert str(bownership.load("desk.ownership.json").reading) == line
+    assert "for want of a mask" in cli("label", files[0]).out
+    assert "--mask-kind must be one of ids," in cli.fails("label", *files, "--mask-kind", "id")

@@ -109,3 +109,11 @@ def test_the_papers_cues_never_change():
     assert moments(np.hstack(columns).T) == pytest.approx(
         np.array(EXPECTED["paper cues"]), abs=2e-4
     )
+
+
+def test_a_result_keeps_the_regions_that_the_release_made_of_overlaps(stored):
+    saved = bownership.load(stored / "overlaps/result.json")
+    bownership.export(stored / "overlaps/result.json", "map", stored / "map.png")
+    files = saved.source.photo, saved.source.mask
+    assert read_image(*files, saved.source.options).borders.regions.digest() == saved.mask_digest
+    assert bownership.label(*files).reading.objects == 4  # of its 6
