@@ -25,6 +25,7 @@ from skimage import color, filters, graph, metrics, segmentation
 import bownership
 from bownership import quality
 from bownership.backbones.dinov2 import Dinov2Small
+from bownership.datasets.listing import list_folder
 from bownership.exports.table import EXPORTS
 from bownership.files.images import read_photo
 from bownership.metrics.ssim import grey
@@ -220,6 +221,22 @@ def folders(data):
     )
 
 
+def listing(data):
+    """An Ultralytics tree. Listing opens none of its files, so they may be empty."""
+    for number in range(100_000):
+        for part, ending in (("images", "jpg"), ("labels", "txt")):
+            path = Path("tree", part, f"split{number % 4}", f"{number:012}.{ending}")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch()
+    walk = call(lambda: [Path(up, n) for up, _, names in os.walk("tree") for n in names], 3)
+    show(
+        "Listing 100,000 photos and masks",
+        call(lambda: list_folder(Path("tree")), 3),
+        "`os.walk`",
+        walk,
+    )
+
+
 def learning(data):
     for name, arguments in {
         "`train`, 100 images": ["train", data / "berkeley/train", "-o", "a.npz"],
@@ -333,6 +350,7 @@ PARTS = (
     large,
     scaling,
     folders,
+    listing,
     learning,
     segmenting,
     measuring,
