@@ -47,5 +47,8 @@ def _pages(path: Path) -> Iterator[list[Any]]:
     import tifffile  # slow to import, and most files are not TIFF
 
     logging.getLogger("tifffile").disabled = True  # it logs the damage that we report
-    with tifffile.TiffFile(path) as file:
-        yield [page for page in file.pages if not page.is_reduced]
+    try:
+        with tifffile.TiffFile(path) as file:
+            yield [page for page in file.pages if not page.is_reduced]
+    except tifffile.TiffFileError as error:  # in older versions, it is no ValueError
+        raise ValueError(error) from error
