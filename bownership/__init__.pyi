@@ -1,8 +1,9 @@
+from .core.border import Border as Border
 from .core.edge_map import EdgeMap as EdgeMap
 from .core.layers import Layers as Layers
 from .core.ownership_file import load as load
+from .core.pairs import Pair as Pair
 from .core.reading import Reading as Reading
-from .core.result import Border as Border
 from .core.result import Junction as Junction
 from .core.result import Ownership as Ownership
 from .core.result import Source as Source

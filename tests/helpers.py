@@ -8,6 +8,8 @@ import numpy as np
 from PIL import Image, ImageDraw
 from skimage.segmentation import find_boundaries
 
+import bownership
+
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "annotations"
 PHOTO, MASK = SAMPLES / "images" / "coffee.jpg", SAMPLES / "masks" / "coffee.png"
@@ -79,3 +81,22 @@ def typed(path, *borders):
     rows = [{"regions": [a, b], "owner": a, "points": points} for a, b, points in borders]
     path.parent.mkdir(exist_ok=True)
     path.write_text(json.dumps({"version": 1, "borders": rows}))
+
+
+def boxes(*rows, ground=0, size=(100, 100)):
+    """A mask of (id, left, top, right, bottom), each drawn over the one before."""
+    mask = np.full(size[::-1], ground)
+    for region, left, top, right, bottom in rows:
+        mask[top:bottom, left:right] = region
+    return mask
+
+
+def decided(mask, fronts, photo=None):
+    """A result in which each (front, back) has the given probability."""
+    result = bownership.label(photo, mask, repair=False)
+
+    def owned(border):
+        claim = border.regions if border.regions in fronts else border.regions[::-1]
+        return replace(border, owner=claim[0], probability=fronts.get(claim, 0.9), occlusion=0.9)
+
+    return replace(result, borders=list(map(owned, result.borders)))

@@ -7,9 +7,10 @@ import numpy as np
 
 from bownership import drawing
 from bownership.arrays import Array
+from bownership.core.border import Status
 from bownership.core.image import SegmentedImage
 from bownership.core.matching import BorderMatch, match_labels
-from bownership.core.result import SCENES, Ownership, Status
+from bownership.core.result import SCENES, Ownership
 from bownership.crf import FREE
 from bownership.errors import InputError
 from bownership.geometry.cuts import Parts

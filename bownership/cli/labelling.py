@@ -186,16 +186,10 @@ def finish_folder(verb: str, report: "FolderReport", output: Path) -> None:
 
 
 def _summarise(result: "Ownership", written: list[Path]) -> None:
-    regions = {region for border in result.borders for region in border.regions}
-    say(f"{counted(len(regions) or 1, 'region')}, {counted(len(result.borders), 'border')}.")
+    say(f"{counted(len(result.regions), 'region')}, {counted(len(result.borders), 'border')}.")
     say(str(result.reading))
-    longest: dict[str, float] = {}
-    for border in sorted(
-        result.borders, key=lambda border: -abs(border.points[1:] - border.points[:-1]).sum()
-    ):
-        longest.setdefault(result.describe(border), border.probability)
-        if len(longest) == _LINES_SHOWN:
-            break
-    for claim, probability in longest.items():
-        say(f"  {claim} ({probability:.0%})")
+    background = result.background
+    pairs = sorted(result.pairs(), key=lambda p: (bool(background & set(p.regions)), -p.length))
+    for pair in pairs[:_LINES_SHOWN]:
+        say(f"  {result.describe(pair)} ({pair.probability:.0%})")
     say("Wrote " + ", ".join(map(str, written)))

@@ -12,6 +12,7 @@ from bownership.core.features import FeatureSet
 from bownership.core.reading import Reading
 from bownership.core.result import Source
 from bownership.geometry.borders import Borders
+from bownership.geometry.regions import Regions
 from bownership.geometry.sizes import Size
 
 
@@ -23,15 +24,16 @@ class SegmentedImage:
     borders: Borders
     names: dict[int, str]
     source: Source
-    digest_before_repair: str | None = None  # where the repair changed the mask
+    known_digest: str | None = None
     other_files: tuple[Path, ...] = ()  # that the mask was read from, beside `source.mask`
     features: FeatureSet = field(default_factory=dict)  # any that were needed to make the mask
     reading: Reading | None = None
+    as_read: Regions | None = None  # where the repair changed the mask
 
     @cached_property
     def mask_digest(self) -> str:
         """Of the mask as it was read, so that a better repair does not change it."""
-        return self.digest_before_repair or self.borders.regions.digest()
+        return self.known_digest or (self.as_read or self.borders.regions).digest()
 
     @property
     def mask(self) -> Array:

@@ -1,8 +1,13 @@
 """Orders regions from front to back, given who is in front of whom."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+
+import numpy as np
+
+from bownership.core.ordering import Arc, best_order
+from bownership.core.pairs import Pair
 
 
 @dataclass(frozen=True)
@@ -14,7 +19,7 @@ class Layers:
     order : list of int
         Region ids, front first.
     broken : list of int
-        The borders that the order goes against, as indices. Each one closed a cycle.
+        The borders that the order goes against, as indices.
 
     Examples
     --------
@@ -29,32 +34,42 @@ class Layers:
 
 
 def order_layers(
-    regions: Iterable[int],
-    claims: Sequence[tuple[int, int]],
-    certainty: Sequence[tuple[float, ...]],
-) -> Layers:
-    """Each claim is (front, back). A cycle is broken at its least certain claim."""
-    import networkx as nx  # slow to import, and labelling does not need it
+    nearness: Mapping[int, float], pairs: Sequence[Pair], backdrops: Mapping[int, float]
+) -> list[int]:
+    """`backdrops` has log-odds for lying behind. `nearness` has every region, and settles ties."""
+    regions = sorted(nearness, key=lambda region: (backdrops.get(region, 0), -nearness[region]))
+    return best_order(regions, _arcs(pairs, backdrops))
 
-    graph = nx.DiGraph()
-    graph.add_nodes_from(regions)
-    graph.add_edges_from(claims)
-    rank = {region: index for index, region in enumerate(graph)}
-    # Only claims within a strongly connected group can be part of a cycle.
-    groups = nx.condensation(graph)
-    group_of = groups.graph["mapping"]
-    inside: dict[int, list[tuple[int, int]]] = defaultdict(list)
-    for index in sorted(range(len(claims)), key=certainty.__getitem__, reverse=True):
-        front, back = claims[index]
-        if group_of[front] == group_of[back]:
-            inside[group_of[front]].append((front, back))
-    for group in inside.values():
-        kept = nx.DiGraph()
-        kept.add_nodes_from(front for front, _ in group)
-        for front, back in dict.fromkeys(group):
-            if nx.has_path(kept, back, front):
-                graph.remove_edge(front, back)
-            else:
-                kept.add_edge(front, back)
-    order = list(nx.lexicographical_topological_sort(graph, rank.__getitem__))
-    return Layers(order, [i for i, claim in enumerate(claims) if not graph.has_edge(*claim)])
+
+def group_layers(
+    order: Sequence[int], pairs: Sequence[Pair], backdrops: Mapping[int, float], count: int
+) -> list[list[int]]:
+    """Cut the order into `count` planes: first before its backdrops, then where most is hidden."""
+    place = {region: index for index, region in enumerate(order)}
+    spans = np.array([sorted(map(place.__getitem__, pair.regions)) for pair in pairs], int)
+    first, last = spans.reshape(-1, 2).T
+    lengths = np.array([pair.length * bool(pair.front) for pair in pairs])
+    is_cut = np.zeros(len(order), bool)  # after each region
+    is_cut[-1:] = True
+    objects = [index for index, region in enumerate(order) if region not in backdrops]
+    if objects and count > 1:
+        is_cut[objects[-1]] = True
+    for _ in range(min(count, len(order)) - int(is_cut.sum())):
+        plane = np.cumsum(is_cut) - is_cut
+        inside = lengths * (plane[first] == plane[last])
+        change = np.bincount(first, inside, len(order)) - np.bincount(last, inside, len(order))
+        is_cut[np.argmax(np.where(is_cut, -np.inf, np.cumsum(change)))] = True
+    ends = (np.flatnonzero(is_cut) + 1).tolist()
+    return [list(order[start:end]) for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def _arcs(pairs: Sequence[Pair], backdrops: Mapping[int, float]) -> dict[Arc, float]:
+    """Errors along one border go together, so its weight grows more slowly than its length."""
+    arcs = {}
+    for pair in pairs:
+        first, second = pair.regions
+        lead = pair.lead + backdrops.get(second, 0) - backdrops.get(first, 0)
+        weight = abs(lead) * math.sqrt(pair.length + 1)
+        if weight := weight * (1 if pair.occlusion is None else pair.occlusion):
+            arcs[(first, second) if lead > 0 else (second, first)] = weight
+    return arcs

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bownership.arrays import Array, members, window_sums
+from bownership.core.border import Border
 from bownership.core.image import SegmentedImage
 from bownership.core.labelling import (
     REACH_PIXELS,
@@ -19,7 +20,7 @@ from bownership.core.labelling import (
     nearest_sides,
 )
 from bownership.core.meetings import cuts_where_entries_meet
-from bownership.core.result import Border, Ownership
+from bownership.core.result import Ownership
 from bownership.errors import InputError
 from bownership.geometry.borders import Borders
 from bownership.geometry.cuts import NO_CUTS, Parts, cut_borders

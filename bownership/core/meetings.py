@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from bownership.arrays import Array
+from bownership.core.border import Border
 from bownership.core.labelling import REACH_PIXELS, nearest_cracks, number_pairs
-from bownership.core.result import Border
 from bownership.geometry.borders import Borders
 from bownership.geometry.cuts import NO_CUTS, cuts_at
 

@@ -1,5 +1,6 @@
 """Reads and encodes the ownership file."""
 
+import dataclasses
 import json
 import os
 from itertools import takewhile
@@ -9,6 +10,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from bownership.core.border import Border
 from bownership.core.reading import MaskOptions, Reading
 from bownership.core.records import (
     FURTHEST,
@@ -19,7 +21,7 @@ from bownership.core.records import (
     ReadingRecord,
     SourceRecord,
 )
-from bownership.core.result import Border, Junction, Ownership, Source
+from bownership.core.result import Junction, Ownership, Source
 from bownership.errors import InputError
 from bownership.files.outputs import OutputKind
 from bownership.files.paths import relative_path
@@ -137,7 +139,9 @@ def _source_record(source: Source, folder: Path) -> SourceRecord | None:
     photo, mask = (
         relative_path(path, folder) if path else None for path in (source.photo, source.mask)
     )
-    return SourceRecord(photo, mask, source.annotator, source.image_id, source.stamp)
+    return SourceRecord(
+        photo, mask, source.annotator, source.image_id, source.stamp, source.files_digest
+    )
 
 
 def _source(record: OwnershipRecord, folder: Path) -> Source:
@@ -150,13 +154,14 @@ def _source(record: OwnershipRecord, folder: Path) -> Source:
         stated: dict[str, Any] = {name: getattr(record.reading, name) for name in _OPTION_FIELDS}
     else:  # 0.1.0 wrote no reading, and a typed file has no digest either
         stated = {"first_rules": record.mask_digest is not None}
-    return Source(
-        photo, mask, MaskOptions(found.annotator or 1, **stated), found.image_id, found.stamp
-    )
+    options = MaskOptions(found.annotator or 1, **stated)
+    return Source(photo, mask, options, found.image_id, found.stamp, found.files_digest)
 
 
 def _reading(record: ReadingRecord) -> Reading:
-    return Reading(record.kind, record.objects, record.repaired, record.left_out)
+    return Reading(
+        **{each.name: getattr(record, each.name) for each in dataclasses.fields(Reading)}
+    )
 
 
 def _reading_record(reading: Reading, options: MaskOptions) -> ReadingRecord:

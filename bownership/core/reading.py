@@ -48,6 +48,10 @@ class Reading:
         The regions that show, without the unlabelled one.
     repaired, left_out : dict
         How many there were of each fault, by its name.
+    background : tuple of int
+        The ids that are no object, such as a label image's 0.
+    stuff : tuple of int
+        Those whose category the file calls stuff, such as grass.
 
     Examples
     --------
@@ -59,6 +63,8 @@ class Reading:
     objects: int
     repaired: Mapping[str, int] = field(default_factory=dict)
     left_out: Mapping[str, int] = field(default_factory=dict)
+    background: tuple[int, ...] = ()
+    stuff: tuple[int, ...] = ()
 
     def __str__(self) -> str:
         if self.kind == SEGMENTED:
@@ -74,9 +80,7 @@ class Notes:
 
     repaired: Counter[str] = field(default_factory=Counter)
     left_out: Counter[str] = field(default_factory=Counter)
-
-    def reading(self, kind: str, objects: int) -> Reading:
-        return Reading(kind, objects, dict(+self.repaired), dict(+self.left_out))
+    voids: set[int] = field(default_factory=set)  # the ids that were found to be void bands
 
 
 @dataclass

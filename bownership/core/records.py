@@ -5,8 +5,8 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
+from bownership.core.border import Status
 from bownership.core.reading import MaskKind
-from bownership.core.result import Status
 
 VERSION = 1
 FURTHEST = 1_000_000  # pixels; bounds the work that a damaged point can cause
@@ -57,6 +57,7 @@ class SourceRecord(Struct, omit_defaults=True):
     annotator: Annotated[int, Meta(ge=1)] | None = None
     image_id: Annotated[Any, _about("The image's id in a COCO file.")] = None
     stamp: Annotated[str | None, _about("Changes when the photo, mask or model does.")] = None
+    files_digest: Annotated[str | None, _about("Identifies the bytes of the mask's files.")] = None
 
 
 class ReadingRecord(Struct, kw_only=True, omit_defaults=True):
@@ -66,6 +67,8 @@ class ReadingRecord(Struct, kw_only=True, omit_defaults=True):
     objects: Annotated[int, Meta(ge=0)]
     repaired: Annotated[dict[str, int], _about("How many there were of each fault.")] = {}
     left_out: dict[str, int] = {}
+    background: Annotated[tuple[Id, ...], _about("The regions that are no object.")] = ()
+    stuff: Annotated[tuple[Id, ...], _about("Those whose category is stuff.")] = ()
     mask_kind: MaskKind | None = None
     repair: bool = True
     min_score: Share

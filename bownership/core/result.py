@@ -10,71 +10,15 @@ from PIL import Image
 
 from bownership import drawing
 from bownership.arrays import Array
+from bownership.core import backdrops
+from bownership.core.border import Border
 from bownership.core.layers import Layers, order_layers
+from bownership.core.pairs import Pair, find_pairs, surer_than
 from bownership.core.reading import DEFAULT_OPTIONS, MaskOptions, Reading
 from bownership.geometry.borders import Borders
-
-UNLABELLED_NAME = "unlabelled"
+from bownership.geometry.regions import Regions
 
 SCENES = ("indoor", "outdoor")
-
-Status = Literal["predicted", "accepted", "corrected", "no-occlusion"]
-
-
-@dataclass(frozen=True, eq=False)
-class Border:
-    """One stretch of contour between two regions, with its owner.
-
-    Attributes
-    ----------
-    regions : (int, int)
-        The mask's ids. The first is on the left, walking along `points` on screen.
-    owner : int
-        The region in front. `behind` is the other.
-    probability : float
-        That `owner` is the one in front, if either is.
-    points : (N, 2) array
-        x and y in the photo's pixels. `length` and `middle` follow from them.
-    occlusion : float or None
-        The probability that either region is in front.
-    status : str
-        "predicted"; or a person has "accepted" or "corrected" it, or marked it "no-occlusion".
-    cues : dict or None
-        With `explain`: log-odds for the owner by group of cues, largest first.
-
-    Examples
-    --------
-    >>> border = bownership.Border((3, 7), 7, 0.9, np.array([[0, 0], [0, 10]]))
-    >>> border.behind, border.length, border.middle
-    (3, 10.0, (0.0, 5.0))
-    """
-
-    regions: tuple[int, int]
-    owner: int
-    probability: float
-    points: Array = field(repr=False)
-    occlusion: float | None = None
-    status: Status = "predicted"
-    cues: dict[str, float] | None = None
-
-    @property
-    def behind(self) -> int:
-        return self.regions[self.owner == self.regions[0]]
-
-    @property
-    def length(self) -> float:
-        return float(np.hypot(*np.diff(self.points, axis=0).T).sum())
-
-    @property
-    def middle(self) -> tuple[float, float]:
-        along = np.append(0, np.cumsum(np.hypot(*np.diff(self.points, axis=0).T)))
-        x, y = (round(float(np.interp(along[-1] / 2, along, axis)), 2) for axis in self.points.T)
-        return x, y
-
-    @property
-    def owner_path(self) -> Array:
-        """`points`, in the direction that has the owner on the left."""
-        return self.points if self.owner == self.regions[0] else self.points[::-1]
 
 
 @dataclass(frozen=True)
@@ -116,6 +60,8 @@ class Source:
         The image's id in a COCO file.
     stamp : str or None
         In a folder's results: changes when the files or the model do.
+    files_digest : str or None
+        Of the bytes of the mask's files.
 
     Examples
     --------
@@ -128,6 +74,7 @@ class Source:
     options: MaskOptions = DEFAULT_OPTIONS
     image_id: int | str | None = None
     stamp: str | None = None
+    files_digest: str | None = None
 
     @property
     def annotator(self) -> int:
@@ -146,6 +93,10 @@ class Ownership:
     names : dict
         The mask's name for each region id, where it has one.
     junctions : list of Junction, or None without `explain`
+    regions, instances : list of int
+        The ids of all regions, and of all but the `background`.
+    background : set of int
+        The regions that are no object, such as a label image's 0.
     source : Source
     reading : Reading or None
         What the mask was taken for, and what was repaired or left out.
@@ -177,9 +128,10 @@ class Ownership:
     source: Source = field(default=Source(), repr=False)
     unmatched: list[Border] = field(default_factory=list, repr=False)
     reading: Reading | None = field(default=None, repr=False)
-    # These two are held for drawing and export, and are not saved in the ownership file.
+    # These are held for drawing and export, and are not saved in the ownership file.
     photo: Image.Image | None = field(default=None, repr=False)
     traced: Borders | None = field(default=None, repr=False)
+    as_read: Regions | None = field(default=None, repr=False)  # where the mask was repaired
 
     @property
     def mask(self) -> Array | None:
@@ -194,9 +146,31 @@ class Ownership:
         return bool(self.scene or self.labels)
 
     @property
-    def occlusions(self) -> list[Border]:
-        """The borders that nobody has marked as "no occlusion"."""
-        return [border for border in self.borders if border.status != "no-occlusion"]
+    def regions(self) -> list[int]:
+        if not self.borders and self.mask is not None:
+            return [int(self.mask.flat[0])]
+        return sorted({region for border in self.borders for region in border.regions})
+
+    @property
+    def background(self) -> set[int]:
+        if self.reading:
+            return set(self.reading.background)
+        # A typed file, or one from 0.1.0, does not say. Only a .seg file numbers objects from 0.
+        named, mask = backdrops.named_background(self.names), self.source.mask
+        is_object = 0 in self.names or (mask and mask.suffix.lower() == ".seg")
+        return named if named or is_object else {0}
+
+    @property
+    def instances(self) -> list[int]:
+        return sorted(set(self.regions) - self.background)
+
+    def backdrops(self) -> dict[int, float]:
+        """The regions that are likely to lie behind, with the log-odds."""
+        return (
+            dict.fromkeys(self.reading.stuff if self.reading else (), backdrops.STUFF_ODDS)
+            | dict.fromkeys(self.background, backdrops.BACKGROUND_ODDS)
+            | backdrops.named_backdrops(self.names)
+        )
 
     def name(self, region: int) -> str:
         """Name a region for people.
@@ -217,12 +191,12 @@ class Ownership:
         """
         return f"{self.names.get(region, 'region')} {region}"
 
-    def describe(self, border: Border) -> str:
-        """Say in words who owns a border.
+    def describe(self, border: Border | Pair) -> str:
+        """Say in words who is in front.
 
         Parameters
         ----------
-        border : Border
+        border : Border or Pair
 
         Returns
         -------
@@ -233,9 +207,60 @@ class Ownership:
         >>> result.describe(max(result.borders, key=lambda border: border.length))
         'region 3 is in front of region 2'
         """
-        if border.status == "no-occlusion":
-            return f"neither {self.name(border.owner)} nor {self.name(border.behind)} is in front"
-        return f"{self.name(border.owner)} is in front of {self.name(border.behind)}"
+        if isinstance(border, Pair):
+            fronts, regions = len(border.front), [*border.claims, border.regions][0]
+        else:
+            fronts, regions = border.status != "no-occlusion", (border.owner, border.behind)
+        forms = (
+            "neither {} nor {} is in front",
+            "{} is in front of {}",
+            "{} and {} hide each other",
+        )
+        return forms[fronts].format(*map(self.name, regions))
+
+    def pairs(self) -> list[Pair]:
+        """Say who is in front for each two regions that touch along more than a speck.
+
+        Returns
+        -------
+        list of Pair
+            In the order of their ids. The background's pairs are among them.
+
+        Examples
+        --------
+        >>> [result.describe(pair) for pair in result.pairs() if pair.regions == (3, 5)]
+        ['region 5 is in front of region 3']
+        """
+        return find_pairs(self.borders, self.size)
+
+    def occlusion_matrix(self, min_probability: float = 0) -> tuple[list[int], Array]:
+        """Say which instance hides which. The background is no instance.
+
+        Parameters
+        ----------
+        min_probability : float
+            Leave out the pairs that are less sure.
+
+        Returns
+        -------
+        ids : list of int
+        matrix : (N, N) array of 0 and 1
+            1 where the row's instance hides a part of the column's, as in InstaOrder.
+
+        Examples
+        --------
+        >>> ids, matrix = result.occlusion_matrix()
+        >>> int(matrix[ids.index(5), ids.index(3)]), int(matrix[ids.index(3), ids.index(5)])
+        (1, 0)
+        """
+        ids = self.instances
+        place = {region: index for index, region in enumerate(ids)}
+        matrix = np.zeros((len(ids), len(ids)), np.uint8)
+        for pair in surer_than(self.pairs(), min_probability):
+            if place.keys() >= set(pair.regions):
+                for front, back in pair.claims:
+                    matrix[place[front], place[back]] = 1
+        return ids, matrix
 
     def layers(self) -> Layers:
         """Put the regions in order from front to back.
@@ -250,17 +275,16 @@ class Ownership:
         >>> order.index(5) < order.index(3) < order.index(2)  # cup, saucer, table
         True
         """
-        used = [i for i, border in enumerate(self.borders) if border.status != "no-occlusion"]
-        borders = self.occlusions
-        regions = [region for border in self.borders for region in border.regions]
-        if not regions and self.mask is not None:
-            regions = [int(self.mask.flat[0])]
-        found = order_layers(
-            reversed(regions),  # where nothing decides, lower in the picture is nearer
-            [(border.owner, border.behind) for border in borders],
-            [(b.status != "predicted", b.probability, b.length) for b in borders],
-        )
-        return Layers(found.order, [used[index] for index in found.broken])
+        order = self.order_by(self.pairs())
+        place = {region: index for index, region in enumerate(order)}
+        against = [
+            b.status != "no-occlusion" and place[b.owner] > place[b.behind] for b in self.borders
+        ]
+        return Layers(order, np.flatnonzero(against).tolist())
+
+    def order_by(self, pairs: list[Pair]) -> list[int]:
+        nearness = backdrops.nearness(self.borders, self.size) or dict.fromkeys(self.regions, 0.0)
+        return order_layers(nearness, pairs, self.backdrops())
 
     def strokes(self) -> list[drawing.Stroke]:
         return [
@@ -268,7 +292,7 @@ class Ownership:
             for b in self.borders
         ]
 
-    def background(self) -> Image.Image:
+    def canvas(self) -> Image.Image:
         """The photo or, without one, the regions in shades of grey."""
         if self.photo is not None:
             return self.photo
@@ -289,8 +313,8 @@ class Ownership:
         >>> result.overlay().save("overlay.png")
         """
         marks = [drawing.Mark(j.point, j.kind) for j in self.junctions or [] if j.kind != "other"]
-        background = self.background()
-        return drawing.draw_overlay(background, self.size or background.size, self.strokes(), marks)
+        canvas = self.canvas()
+        return drawing.draw_overlay(canvas, self.size or canvas.size, self.strokes(), marks)
 
     def _repr_png_(self) -> bytes:
         packed = io.BytesIO()

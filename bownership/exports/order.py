@@ -2,7 +2,7 @@
 
 import json
 
-from bownership.core.result import UNLABELLED_NAME
+from bownership.core.backdrops import UNLABELLED_NAME
 from bownership.exports.format import Export
 from bownership.exports.subject import Subject
 from bownership.files.outputs import OutputKind
@@ -14,7 +14,12 @@ def _encode(subject: Subject, ending: str) -> bytes:
     regions = {region for border in result.borders for region in border.regions}
     ids = sorted(region for region in regions if result.names.get(region) != UNLABELLED_NAME)
     place = {region: index for index, region in enumerate(ids)}
-    between = [b for b in result.occlusions if b.owner in place and b.behind in place]
+    between = [
+        b
+        for b in result.borders
+        if b.status != "no-occlusion"
+        if b.owner in place and b.behind in place
+    ]
     claims = {(place[border.owner], place[border.behind]) for border in between}
     labelled = {(place[b.owner], place[b.behind]) for b in between if b.status != "predicted"}
     orders = [

@@ -1,6 +1,7 @@
 """Tells whether a file has changed."""
 
 import hashlib
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,9 +15,15 @@ def file_digest(path: Path) -> str:
 
 def current_digest(path: Path) -> str:
     """`file_digest` for a large file that is asked about often: read again only once it changes."""
-    with reading(path, "file"):
+    with reading(path, "file", may_be_empty=True):
         status = path.stat()
     return _digest_at(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
+def files_digest(paths: Iterable[Path]) -> str:
+    """One digest for those of the paths that are files."""
+    joined = "".join(current_digest(path) for path in paths if path.is_file())
+    return hashlib.sha256(joined.encode()).hexdigest()[:16]
 
 
 @lru_cache(8)

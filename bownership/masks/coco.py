@@ -5,14 +5,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PureWindowsPath
-from typing import Any
 
 import numpy as np
 
 from bownership.errors import InputError
 from bownership.files.images import open_image
 from bownership.geometry.colours import pack
-from bownership.masks.coco_objects import Record, key, objects
+from bownership.masks.coco_objects import Record, category_of, key, objects
 from bownership.masks.format import (
     Entry,
     MaskFile,
@@ -28,7 +27,7 @@ def _entries(file: MaskFile) -> list[Entry]:
     document = file.json
     if isinstance(document, list) or "regions" in document:
         document = {"annotations": document if isinstance(document, list) else [document]}
-    categories = {key(item["id"]): item.get("name") for item in document.get("categories") or []}
+    categories = {key(item["id"]): item for item in document.get("categories") or []}
     annotations = document["annotations"]
     if "image" in document:
         image = document["image"]
@@ -79,9 +78,8 @@ def _entry(file: MaskFile, image: Record, records: list[Record], categories: Rec
     if records and "segments_info" in records[0]:
         png = path.with_suffix("") / PureWindowsPath(records[0]["file_name"]).name
         png = png if png.parent.is_dir() else path.with_name(png.name)
-        segments = records[0]["segments_info"]
-        names = {int(each["id"]): categories.get(key(each.get("category_id"))) for each in segments}
-        return Entry(partial(_panoptic, png, names), name, (png,), image.get("id"))
+        found = {int(s["id"]): category_of(s, categories) for s in records[0]["segments_info"]}
+        return Entry(partial(_panoptic, png, found), name, (png,), image.get("id"))
     kind = "LVIS instances" if "neg_category_ids" in image else "COCO instances"
     read = partial(_instances, kind, image, records, categories, file.options.annotator)
     return Entry(read, name, image_id=image.get("id"))
@@ -91,9 +89,11 @@ def _refuse(cause: str) -> Objects:
     raise InputError(cause)
 
 
-def _panoptic(png: Path, names: dict[int, Any]) -> RegionMap:
+def _panoptic(png: Path, categories: dict[int, tuple[object, bool]]) -> RegionMap:
     ids = pack(np.asarray(open_image(png)[0].convert("RGB")))
-    return named_map("COCO panoptic segments", ids, names, unlabelled=0)
+    names = {region: name for region, (name, _) in categories.items()}
+    stuff = frozenset(region for region, (_, is_stuff) in categories.items() if is_stuff)
+    return replace(named_map("COCO panoptic segments", ids, names, unlabelled=0), stuff=stuff)
 
 
 def _instances(

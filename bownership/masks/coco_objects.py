@@ -19,17 +19,31 @@ def key(value: Any) -> str:
     return str(value).strip().removesuffix(".0")
 
 
-def objects(
-    kind: str, records: list[Record], size: Size | None, categories: Mapping[str, str]
-) -> Objects:
-    """Objects keep their ids, or are numbered from 1 if those will not do."""
+def numbered(records: list[Record]) -> dict[int, Record]:
+    """By region id. Objects keep their ids, or are numbered from 1 if those will not do."""
+    if has_usable_ids(records):
+        return {int(key(record["id"])): record for record in records}
+    return dict(enumerate(records, 1))
+
+
+def has_usable_ids(records: list[Record]) -> bool:
     stated = [key(record.get("id")) for record in records]
-    is_usable = len(set(stated)) == len(stated) and all(
-        text.removeprefix("-").isdecimal() and len(text) < 19 for text in stated
-    )
-    ids = map(int, stated) if is_usable else range(1, len(records) + 1)
+    is_numeric = all(text.removeprefix("-").isdecimal() and len(text) < 19 for text in stated)
+    return is_numeric and len(set(map(int, stated))) == len(stated)
+
+
+def category_of(record: Record, categories: Mapping[str, Record]) -> tuple[object, bool]:
+    """Its name, and whether it is stuff."""
+    category = categories.get(key(record.get("category_id")), record)
+    is_stuff = key(category.get("isthing")) in ("0", "False") or bool(record.get("isStuff"))
+    return category.get("name"), is_stuff
+
+
+def objects(
+    kind: str, records: list[Record], size: Size | None, categories: Mapping[str, Record]
+) -> Objects:
     found, left_out, coded = [], [], None
-    for number, record in zip(ids, records, strict=True):
+    for number, record in numbered(records).items():
         visible = [record[name] for name in _VISIBLE if record.get(name) is not None]
         outline = [*visible, record.get("segmentation")][0]
         if isinstance(outline, dict) and outline.get("counts"):
@@ -37,9 +51,12 @@ def objects(
         elif isinstance(outline, dict) or not any(outline or ()):
             left_out.append("hidden objects" if visible else _without_outline(record))
             continue
-        name = categories.get(key(record.get("category_id")), record.get("name"))
-        found.append(Shape(number, partial(draw, outline), name, _z(record), score(record)))
-    renumbered = [] if is_usable or set(stated) == {"None"} else ["unusable ids"] * len(found)
+        name, is_stuff = category_of(record, categories)
+        found.append(
+            Shape(number, partial(draw, outline), name, _z(record), score(record), is_stuff)
+        )
+    has_ids = any(record.get("id") is not None for record in records)
+    renumbered = ["unusable ids"] * len(found) if has_ids and not has_usable_ids(records) else []
     return Objects(kind, found, coded or size, left_out, renumbered, has_pixels=bool(coded))
 
 

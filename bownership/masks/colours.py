@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from bownership.arrays import Array
+from bownership.core.backdrops import UNLABELLED_NAME
 from bownership.core.reading import MaskOptions, Notes
-from bownership.core.result import UNLABELLED_NAME
 from bownership.errors import InputError
 from bownership.geometry.blends import remove_blends
 from bownership.geometry.colours import GREY, pack

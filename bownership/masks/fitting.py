@@ -7,10 +7,12 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
+from bownership.core.backdrops import named_background
 from bownership.core.image import SegmentedImage
-from bownership.core.reading import DEFAULT_OPTIONS, SEGMENTED, MaskOptions, Notes
+from bownership.core.reading import DEFAULT_OPTIONS, SEGMENTED, MaskOptions, Notes, Reading
 from bownership.core.result import Source
 from bownership.errors import InputError
+from bownership.files.digests import files_digest
 from bownership.files.images import IMAGE_SUFFIXES, Photo, PhotoInput, read_photo
 from bownership.files.reading import naming
 from bownership.geometry.borders import trace_borders
@@ -52,7 +54,8 @@ def read_image(
     entry = mask.entry_for(photo_path)
     with mask.decoding():
         decoded = entry.read()
-    source = Source(photo_path, mask.path, mask.options, entry.image_id)
+    files = files_digest([mask.path, *entry.other_files])
+    source = Source(photo_path, mask.path, mask.options, entry.image_id, files_digest=files)
     with naming(mask.path):
         image = _fit_and_trace(picture, decoded, mask.decoding, source)
     return replace(image, other_files=entry.other_files)
@@ -65,11 +68,19 @@ def _fit_and_trace(
     regions = _fitted(photo, decoded, decoding, source.options, notes)
     repaired = repair(regions, picture, source.options, notes)
     borders = trace_borders(repaired, regions.unlabelled)
-    as_read = None if repaired is regions.ids else find_regions(regions.ids).digest()
+    as_read = None if repaired is regions.ids else find_regions(regions.ids)
     present = set(borders.regions.ids.tolist())
     names = {region: name for region, name in regions.names.items() if region in present}
-    reading = notes.reading(regions.kind, len(present - {regions.unlabelled}))
-    return SegmentedImage(picture, borders, names, source, as_read, reading=reading)
+    background = present & {regions.unlabelled, *notes.voids, *named_background(names)}
+    reading = Reading(
+        regions.kind,
+        len(present - background),
+        dict(+notes.repaired),
+        dict(+notes.left_out),
+        tuple(sorted(background)),
+        tuple(sorted(present & regions.stuff)),
+    )
+    return SegmentedImage(picture, borders, names, source, reading=reading, as_read=as_read)
 
 
 def _fitted(

@@ -32,6 +32,7 @@ class Shape:
     name: object = None
     z: float = 0  # the higher is in front
     score: float | None = None
+    is_stuff: bool = False
 
 
 @dataclass(frozen=True)

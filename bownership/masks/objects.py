@@ -71,7 +71,8 @@ def flatten(
         raise InputError(_nothing_drawn(notes))
     names = {shape.id: shape.name for shape in reversed(shapes) if shape.id is not None}
     regions = named_map(objects.kind, shown[cover.cells], names, unlabelled)
-    return replace(regions, is_speckled=is_speckled)
+    stuff = frozenset(shape.id for shape in shapes if shape.is_stuff and shape.id is not None)
+    return replace(regions, is_speckled=is_speckled, stuff=stuff)
 
 
 def _ids(shapes: Sequence[Shape]) -> Array:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from bownership.arrays import Array
-from bownership.core.result import UNLABELLED_NAME
+from bownership.core.backdrops import UNLABELLED_NAME
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class RegionMap:
     unlabelled: int | None = None
     bands: tuple[int, ...] = ()  # ids that may be a void band
     is_speckled: bool = False  # by its tool, which leaves islands and pinholes
+    stuff: frozenset[int] = frozenset()
 
 
 def named_map(kind: str, ids: Array, names: Mapping[int, object], unlabelled: int) -> RegionMap:

@@ -24,6 +24,7 @@ def repair(
         if gaps.is_band(ids, band):
             ids, strips = gaps.close_gaps(ids, band, gaps.BAND_UNITS)
             notes.repaired["void bands"] += strips
+            notes.voids.add(band)
     if void is None:
         return ids
     if options.first_rules:

@@ -6,9 +6,10 @@ from typing import Literal
 import numpy as np
 
 from bownership.arrays import Array
+from bownership.core.border import Border
 from bownership.core.image import SegmentedImage
 from bownership.core.reading import DEFAULT_MIN_SCORE, MaskOptions
-from bownership.core.result import Border, Junction, Ownership
+from bownership.core.result import Junction, Ownership
 from bownership.errors import InputError
 from bownership.files.images import PhotoInput
 from bownership.geometry.corners import Corners, find_junctions, find_ls, find_ts
@@ -123,6 +124,7 @@ def assemble(image: SegmentedImage, model: Model | None, owners: Owners) -> Owne
         reading=image.reading,
         photo=image.photo,
         traced=borders,
+        as_read=image.as_read,
     )
 
 
