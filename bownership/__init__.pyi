@@ -21,6 +21,9 @@ from .pipeline.edges import edges as edges
 from .pipeline.edges import edges_folder as edges_folder
 from .pipeline.evaluate import evaluate as evaluate
 from .pipeline.export import export as export
+from .pipeline.export import to_array as to_array
+from .pipeline.export import to_records as to_records
+from .pipeline.export_folder import export_folder as export_folder
 from .pipeline.folder_run import FolderReport as FolderReport
 from .pipeline.label import label as label
 from .pipeline.label_folder import label_folder as label_folder

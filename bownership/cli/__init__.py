@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from bownership import __version__
-from bownership.cli import companions, edges, importing, labelling, learning, quality
+from bownership.cli import companions, edges, exporting, importing, labelling, learning, quality
 from bownership.cli.common import complain, new_group, notes_shown
 from bownership.errors import BownershipError
 from bownership.limits import OUT_OF_MEMORY, is_out_of_memory
@@ -20,7 +20,7 @@ for command in (
     labelling.demo,
     labelling.label,
     edges.edges,
-    labelling.export,
+    exporting.export,
     labelling.annotate,
     learning.train,
     learning.evaluate,

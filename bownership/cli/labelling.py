@@ -1,4 +1,4 @@
-"""The commands that make and use ownership files: demo, label, export and annotate."""
+"""The commands that make ownership files: demo, label and annotate."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -116,25 +116,6 @@ def label(
             progress=progress,
         )
     finish_folder("Labelled", report, output)
-
-
-def export(
-    file: Annotated[Path, typer.Argument(help="An ownership file.")],
-    to: Annotated[str, typer.Option(help="csv, order, orientation, map, cvat, ora, depth or svg.")],
-    output: Annotated[Path, output_option("The file to write.")],
-    photo: Annotated[Path | None, typer.Option(help="The photo, if it has moved.")] = None,
-    mask: Annotated[Path | None, typer.Option(help="The mask, if it has moved.")] = None,
-    force: common.ForceOption = False,
-) -> None:
-    """Write a result as layers, or for another tool."""
-    from bownership.files.outputs import Rule
-    from bownership.pipeline.export import export_to_file
-
-    given_up = export_to_file(file, to, output, photo, mask, Rule.OURS_ONLY.unless(force))
-    say(f"Wrote {output}")
-    if given_up:
-        say(f"To break cycles, the order goes against {counted(len(given_up), 'border')}:")
-        say("\n".join(f"  {claim}" for claim in given_up[: 2 * _LINES_SHOWN]))
 
 
 def annotate(

@@ -34,6 +34,10 @@ _OPTION_FIELDS = ("mask_kind", "repair", "min_score", "parts", "first_rules")
 _ENCODER = msgspec.json.Encoder(enc_hook=lambda value: value.tolist())  # NumPy's values
 
 
+class NoResultError(InputError):
+    """The file is JSON of another kind."""
+
+
 def load(path: str | Path) -> Ownership:
     """Read an ownership file.
 
@@ -101,7 +105,7 @@ def encode(result: Ownership, folder: Path) -> bytes:
 
 def _checked(document: Any) -> OwnershipRecord:
     if not isinstance(document, dict) or "borders" not in document:
-        raise InputError("is not an ownership file: it has no 'borders'")
+        raise NoResultError("is not an ownership file: it has no 'borders'")
     if document.get("version", VERSION) != VERSION:
         raise InputError(f"has version {document['version']}; this bownership reads {VERSION}")
     try:
@@ -140,7 +144,7 @@ def _source_record(source: Source, folder: Path) -> SourceRecord | None:
         relative_path(path, folder) if path else None for path in (source.photo, source.mask)
     )
     return SourceRecord(
-        photo, mask, source.annotator, source.image_id, source.stamp, source.files_digest
+        photo, mask, source.annotator, source.image_id, source.stamp, source.file_digest
     )
 
 
@@ -155,7 +159,7 @@ def _source(record: OwnershipRecord, folder: Path) -> Source:
     else:  # 0.1.0 wrote no reading, and a typed file has no digest either
         stated = {"first_rules": record.mask_digest is not None}
     options = MaskOptions(found.annotator or 1, **stated)
-    return Source(photo, mask, options, found.image_id, found.stamp, found.files_digest)
+    return Source(photo, mask, options, found.image_id, found.stamp, found.file_digest)
 
 
 def _reading(record: ReadingRecord) -> Reading:

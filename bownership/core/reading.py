@@ -52,6 +52,8 @@ class Reading:
         The ids that are no object, such as a label image's 0.
     stuff : tuple of int
         Those whose category the file calls stuff, such as grass.
+    orientation : int
+        The EXIF orientation by which the mask was turned to lie on its photo.
 
     Examples
     --------
@@ -65,6 +67,7 @@ class Reading:
     left_out: Mapping[str, int] = field(default_factory=dict)
     background: tuple[int, ...] = ()
     stuff: tuple[int, ...] = ()
+    orientation: int = 1
 
     def __str__(self) -> str:
         if self.kind == SEGMENTED:
@@ -81,6 +84,7 @@ class Notes:
     repaired: Counter[str] = field(default_factory=Counter)
     left_out: Counter[str] = field(default_factory=Counter)
     voids: set[int] = field(default_factory=set)  # the ids that were found to be void bands
+    orientation: int = 1
 
 
 @dataclass

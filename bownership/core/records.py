@@ -57,7 +57,7 @@ class SourceRecord(Struct, omit_defaults=True):
     annotator: Annotated[int, Meta(ge=1)] | None = None
     image_id: Annotated[Any, _about("The image's id in a COCO file.")] = None
     stamp: Annotated[str | None, _about("Changes when the photo, mask or model does.")] = None
-    files_digest: Annotated[str | None, _about("Identifies the bytes of the mask's files.")] = None
+    file_digest: Annotated[str | None, _about("Identifies the bytes of the mask's file.")] = None
 
 
 class ReadingRecord(Struct, kw_only=True, omit_defaults=True):
@@ -69,6 +69,7 @@ class ReadingRecord(Struct, kw_only=True, omit_defaults=True):
     left_out: dict[str, int] = {}
     background: Annotated[tuple[Id, ...], _about("The regions that are no object.")] = ()
     stuff: Annotated[tuple[Id, ...], _about("Those whose category is stuff.")] = ()
+    orientation: Annotated[int, _about("The EXIF orientation that the mask was turned by.")] = 1
     mask_kind: MaskKind | None = None
     repair: bool = True
     min_score: Share

@@ -60,8 +60,8 @@ class Source:
         The image's id in a COCO file.
     stamp : str or None
         In a folder's results: changes when the files or the model do.
-    files_digest : str or None
-        Of the bytes of the mask's files.
+    file_digest : str or None
+        Of the bytes of the mask's file.
 
     Examples
     --------
@@ -74,7 +74,7 @@ class Source:
     options: MaskOptions = DEFAULT_OPTIONS
     image_id: int | str | None = None
     stamp: str | None = None
-    files_digest: str | None = None
+    file_digest: str | None = None
 
     @property
     def annotator(self) -> int:

@@ -20,7 +20,7 @@ from bownership.masks.coco_objects import key
 
 @dataclass(frozen=True)
 class Orders:
-    image_id: int
+    image_id: int | str
     file_name: str | None  # ours have it; InstaOrder's own leave it to the COCO file
     occludes: set[tuple[int, int]]  # front and back, as the mask's ids
 
@@ -48,7 +48,7 @@ def read_orders(path: Path) -> list[Orders]:
             occludes = {(ids[front], ids[back]) for front, back in places - guesses}
             predicted += len(guesses)
             name = record.get("file_name") or names.get(record["image_id"])
-            found.append(Orders(int(record["image_id"]), name and str(name), occludes))
+            found.append(Orders(record["image_id"], name and str(name), occludes))
     if predicted and not any(record.occludes for record in found):
         raise InputError(f"{path}: has only predicted orders; {NOT_LABELS}")
     if predicted:

@@ -1,41 +1,56 @@
 """Who occludes whom, in InstaOrder's JSON."""
 
 import json
+from collections.abc import Sequence
+from pathlib import Path
 
-from bownership.core.backdrops import UNLABELLED_NAME
-from bownership.exports.format import Export
+from bownership.exports.format import JoinedExport, Record
+from bownership.exports.photo_names import image_ids, photo_names
 from bownership.exports.subject import Subject
 from bownership.files.outputs import OutputKind
 
 
-def _encode(subject: Subject, ending: str) -> bytes:
+def _part(subject: Subject) -> tuple[Path, Record]:
     """In an order, "0<1" has instance 0 occlude instance 1, and "0<1 & 1<0" goes both ways."""
-    result = subject.result
-    regions = {region for border in result.borders for region in border.regions}
-    ids = sorted(region for region in regions if result.names.get(region) != UNLABELLED_NAME)
+    ids = subject.result.instances
     place = {region: index for index, region in enumerate(ids)}
-    between = [
-        b
-        for b in result.borders
-        if b.status != "no-occlusion"
-        if b.owner in place and b.behind in place
-    ]
-    claims = {(place[border.owner], place[border.behind]) for border in between}
-    labelled = {(place[b.owner], place[b.behind]) for b in between if b.status != "predicted"}
-    orders = [
-        {"order": f"{a}<{b} & {b}<{a}" if (b, a) in claims else f"{a}<{b}"}
-        for a, b in sorted(claims)
-        if a < b or (b, a) not in claims
-    ]
-    record = {
-        "image_id": result.source.image_id or 0,
-        "file_name": subject.photo_name.name,
+    orders, predicted = [], []
+    for pair in subject.occlusions:
+        claims = [f"{place[front]}<{place[back]}" for front, back in pair.claims]
+        orders.append({"order": " & ".join(claims)})
+        predicted += claims if pair.status == "predicted" else []
+    return subject.photo_name, {
+        "image_id": subject.result.source.image_id,
+        "file_name": None,
         "instance_ids": ids,
         "occlusion": orders,
         "depth": [],
-        "predicted": [f"{a}<{b}" for a, b in sorted(claims - labelled)],
+        "predicted": predicted,
     }
-    return json.dumps({"annotations": [record]}).encode()
 
 
-ORDER = Export(OutputKind("order file", (".json",)), _encode, can_be_truth=True)
+def _named(parts: Sequence[tuple[Path, Record]], notes: list[str]) -> list[Record]:
+    photos, records = zip(*parts, strict=True)
+    ids = image_ids([record["image_id"] for record in records])
+    return [
+        record | {"image_id": number, "file_name": name}
+        for record, number, name in zip(records, ids, photo_names(photos, notes), strict=True)
+    ]
+
+
+def _join(parts: Sequence[tuple[Path, Record]], notes: list[str]) -> bytes:
+    return json.dumps({"annotations": _named(parts, notes)}).encode()
+
+
+def _records(subject: Subject) -> list[Record]:
+    return _named([_part(subject)], [])
+
+
+ORDER = JoinedExport(
+    kind=OutputKind("order file", (".json",)),
+    part=_part,
+    join=_join,
+    records=_records,
+    takes=("min_probability",),
+    can_be_truth=True,
+)

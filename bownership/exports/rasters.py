@@ -1,29 +1,42 @@
 """The exports that are one PNG: the truth map, and the layer order as depth."""
 
-import numpy as np
+from collections.abc import Callable
+from functools import partial
+
 from PIL import Image
 
+from bownership.arrays import Array
 from bownership.core.truth_map import draw_truth_map
-from bownership.exports.format import Export
+from bownership.exports.format import FileExport
 from bownership.exports.subject import Subject
 from bownership.files.images import encode_image
 from bownership.files.outputs import OutputKind
+from bownership.geometry.regions import resized
 
 
-def _encode_map(subject: Subject, ending: str) -> bytes:
+def _truth_map(subject: Subject) -> Array:
     """At the mask's size, as a data folder needs it."""
-    truth = draw_truth_map(subject.match.parts.borders, subject.match.in_front())
-    return encode_image(Image.fromarray(truth), ending)
+    return draw_truth_map(subject.match.parts.borders, subject.match.in_front())
 
 
-def _encode_depth(subject: Subject, ending: str) -> bytes:
-    regions, order = subject.regions_front_first()
-    rank = {region: index for index, region in enumerate(order, 1)}
-    depth = regions.paint(np.array([rank[region] for region in regions.ids.tolist()], np.uint16))
-    return encode_image(Image.fromarray(depth), ending)
+def _depth(subject: Subject) -> Array:
+    width, height = subject.size
+    return resized(subject.image.borders.regions.paint(subject.plane_of_region + 1), height, width)
 
 
-MAP = Export(OutputKind("truth map", (".png",), needs_ending=True), _encode_map, can_be_truth=True)
-DEPTH = Export(
-    OutputKind("depth map", (".png",), needs_ending=True), _encode_depth, is_layered=True
+def _encode(draw: Callable[[Subject], Array], subject: Subject, ending: str) -> bytes:
+    return encode_image(Image.fromarray(draw(subject)), ending)
+
+
+MAP = FileExport(
+    kind=OutputKind("truth map", (".png",), needs_ending=True),
+    encode=partial(_encode, _truth_map),
+    array=_truth_map,
+    can_be_truth=True,
+)
+DEPTH = FileExport(
+    kind=OutputKind("depth map", (".png",), needs_ending=True),
+    encode=partial(_encode, _depth),
+    array=_depth,
+    takes=("groups",),
 )

@@ -2,7 +2,7 @@
 
 from bownership import drawing
 from bownership.arrays import Array
-from bownership.exports.format import Export
+from bownership.exports.format import FileExport
 from bownership.exports.subject import Subject
 from bownership.files.markup import data_address, escape
 from bownership.files.outputs import OutputKind
@@ -47,4 +47,4 @@ def _encode(subject: Subject, ending: str) -> bytes:
     return "\n".join([*parts, "</g></svg>\n"]).encode()
 
 
-SVG = Export(OutputKind("SVG overlay", (".svg",)), _encode)
+SVG = FileExport(kind=OutputKind("SVG overlay", (".svg",)), encode=_encode)

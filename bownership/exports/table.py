@@ -1,14 +1,31 @@
 """The exports, by the names that `export` takes."""
 
-from bownership.exports import border_table, cvat, openraster, order, orientation, rasters, svg
+from bownership.errors import InputError
+from bownership.exports import coco, cvat, openraster, order, orientation, rasters, svg, tables
+from bownership.exports.choices import Choices
+from bownership.exports.format import FileExport, FolderExport, JoinedExport
 
-EXPORTS = {
-    "csv": border_table.CSV,
+AnyExport = FileExport | FolderExport | JoinedExport
+
+EXPORTS: dict[str, AnyExport] = {
+    "pairs": tables.PAIRS,
+    "csv": tables.CSV,
     "order": order.ORDER,
-    "orientation": orientation.ORIENTATION,
-    "map": rasters.MAP,
+    "coco": coco.COCO,
     "cvat": cvat.CVAT,
     "ora": openraster.OPENRASTER,
     "depth": rasters.DEPTH,
+    "orientation": orientation.ORIENTATION,
+    "map": rasters.MAP,
     "svg": svg.SVG,
 }
+
+
+def choose_export(to: str, choices: Choices) -> AnyExport:
+    if to not in EXPORTS:
+        raise InputError(f"cannot export to {to!r}; the formats are {', '.join(EXPORTS)}")
+    for name, value in vars(choices).items():
+        if value and name not in EXPORTS[to].takes:
+            takers = ", ".join(other for other, each in EXPORTS.items() if name in each.takes)
+            raise InputError(f"`{name}=` does nothing for {to}; it is for {takers}")
+    return EXPORTS[to]

@@ -44,11 +44,10 @@ def _rows(
         raise InputError(f"line {start + 1 + reader.line_num}: {error}") from error
 
 
-def encode_rows(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+def encode_rows(rows: Iterable[Sequence[object]]) -> bytes:
     """CSV in which no text can run as a spreadsheet's formula."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(header)
     for row in rows:
         writer.writerow(
             f"'{c}" if isinstance(c, str) and c.startswith(_FORMULA_STARTS) else c for c in row

@@ -1,7 +1,6 @@
 """Tells whether a file has changed."""
 
 import hashlib
-from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
@@ -18,12 +17,6 @@ def current_digest(path: Path) -> str:
     with reading(path, "file", may_be_empty=True):
         status = path.stat()
     return _digest_at(path, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
-
-
-def files_digest(paths: Iterable[Path]) -> str:
-    """One digest for those of the paths that are files."""
-    joined = "".join(current_digest(path) for path in paths if path.is_file())
-    return hashlib.sha256(joined.encode()).hexdigest()[:16]
 
 
 @lru_cache(8)

@@ -6,7 +6,7 @@ nothing that a person added. It never replaces one of its own inputs.
 
 import os
 import stat
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -16,6 +16,7 @@ from bownership.errors import InputError, ModelError, OutputError
 from bownership.files import atomic
 from bownership.files.images import IMAGE_SUFFIXES
 from bownership.files.label_signs import holds_labels
+from bownership.files.paths import visible_entries
 from bownership.files.seal import Holds, Seal, read_seal, sealed
 
 # An output with one of these endings must be in that format.
@@ -32,6 +33,7 @@ class OutputKind:
     endings: tuple[str, ...] = ()
     needs_ending: bool = False  # else any that does not contradict the format will do
     sealed: bool = True
+    in_blanks: bool = False  # its seal, since it must equal the user's own file
     recognises: Callable[[Path], bool] | None = None  # an unedited one of ours, without a seal
     final: bool = False  # it is a person's work, so not even one of its own kind replaces it
 
@@ -159,10 +161,22 @@ def prepare_folder(folder: Path) -> None:
     atomic.remove_partial_files(folder)
 
 
+def remove_others(folder: Path, kind: OutputKind, kept: Container[Path]) -> None:
+    """Delete what an earlier run wrote there as this kind, unless it has been edited."""
+    for path in visible_entries(folder):
+        if path not in kept and (seal := read_seal(path)) and seal.kind == kind.name:
+            try:
+                path.unlink()
+            except OSError as error:
+                raise OutputError(f"{path}: cannot be removed ({error.strerror})") from error
+
+
 def _as_stored(
     content: bytes, kind: OutputKind, holds: Holds | None, stamp: str | None = None
 ) -> bytes:
-    return sealed(content, Seal(kind.name, holds, stamp)) if kind.sealed else content
+    return (
+        sealed(content, Seal(kind.name, holds, stamp), kind.in_blanks) if kind.sealed else content
+    )
 
 
 def _has_content(path: Path, content: bytes) -> bool:

@@ -2,7 +2,8 @@
 
 The line is "bownership KIND: HOLDS: from STAMP: DIGEST", where the middle two are optional. It goes
 where its format has room for a comment, at the end of the file or at its very start. The digest
-covers all the rest.
+covers all the rest. In a file that other tools must find nothing strange in, the line is spelt in
+blanks: a last line with a space or a tab for each bit.
 """
 
 import hashlib
@@ -25,6 +26,8 @@ _LINE = re.compile(
 _MARGIN = 160  # bytes at each end, within which the line lies
 _PNG, _PNG_END = b"\x89PNG", 12
 _MAT_TEXT = 116  # bytes
+_BLANKS = re.compile(rb"\n((?:[ \t]{8}){28,%d})\n\Z" % _MARGIN)
+_TO_BLANKS, _TO_BITS = bytes.maketrans(b"01", b" \t"), bytes.maketrans(b" \t", b"01")
 
 
 @dataclass(frozen=True)
@@ -38,10 +41,15 @@ class Seal:
         return self.holds in ("labels", "both")
 
 
-def sealed(content: bytes, seal: Seal) -> bytes:
+def sealed(content: bytes, seal: Seal, in_blanks: bool = False) -> bytes:
     embed = next((embed for start, embed in _EMBEDDINGS if content.startswith(start)), _in_csv)
     parts = (f"bownership {seal.kind}", seal.holds, seal.stamp and f"from {seal.stamp}")
     line = "".join(f"{part}: " for part in parts if part).encode()
+    if in_blanks:
+        content = content.rstrip() + b"\n"
+        line += hashlib.sha256(content + line).hexdigest()[:16].encode()
+        bits = "".join(f"{byte:08b}" for byte in line).encode()
+        return content + bits.translate(_TO_BLANKS) + b"\n"
     draft = embed(content, line + b"0" * 16)
     return embed(content, line + _digest(draft, _find(draft)[-1]))
 
@@ -51,12 +59,17 @@ def read_seal(path: Path) -> Seal | None:
     try:
         with path.open("rb") as file:
             ends = file.read(_MARGIN)
-            file.seek(max(0, path.stat().st_size - _MARGIN))
-            if not _LINE.search(ends + file.read()):  # spares reading a large file of another's
-                return None
+            file.seek(max(0, path.stat().st_size - 9 * _MARGIN))
+            ends += file.read()
+        blanks = _BLANKS.search(ends)
+        if not (blanks or _LINE.search(ends)):  # spares reading a large file of another's
+            return None
         content = path.read_bytes()
     except OSError:
         return None
+    if blanks:
+        spelt = int(blanks[1].translate(_TO_BITS), 2).to_bytes(len(blanks[1]) // 8)
+        content = content[: -len(blanks[1]) - 1] + spelt
     for line in _find(content):
         if line["digest"] == _digest(content, line):
             fields: list[Any] = [part and part.decode() for part in line.groups()[:3]]

@@ -1,6 +1,6 @@
 """Which shapes cover each pixel, held without a mask for each shape."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -98,6 +98,27 @@ def _members(older: Array, added: Array, areas: Array, count: int) -> csr_array:
         cell, step = cell[step > 0], step[step > 0]
     places = np.concatenate(rows), np.concatenate(columns)
     return csr_array((np.ones(total), places), (len(older), count))
+
+
+def combined(cutouts: Sequence[Cutout], holes: Sequence[Cutout], size: tuple[int, int]) -> Cutout:
+    """Their union without the holes, cut down to its box within an image of `size`."""
+    boxes = np.array([(c.top, c.left, *c.inside.shape) for c in cutouts] or [(0, 0, 0, 0)])
+    top, left = np.clip(boxes[:, :2].min(axis=0), 0, size).tolist()
+    bottom, right = np.clip((boxes[:, :2] + boxes[:, 2:]).max(axis=0), 0, size).tolist()
+    canvas = np.zeros((bottom - top, right - left), bool)
+    for number, each in enumerate([*cutouts, *holes]):
+        moved = Cutout(each.inside, each.left - left, each.top - top)
+        window, inside = _clip(moved, (bottom - top, right - left))
+        canvas[window][inside] = number < len(cutouts)
+    return trimmed(Cutout(canvas, left, top))
+
+
+def trimmed(cutout: Cutout) -> Cutout:
+    rows, columns = (np.flatnonzero(cutout.inside.any(axis=axis)) for axis in (1, 0))
+    if not len(rows):
+        return Cutout(np.zeros((0, 0), bool))
+    box = cutout.inside[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
+    return Cutout(box.astype(bool), cutout.left + int(columns[0]), cutout.top + int(rows[0]))
 
 
 def _clip(cutout: Cutout, size: tuple[int, int]) -> tuple[tuple[slice, slice], Array]:

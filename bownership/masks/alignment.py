@@ -12,10 +12,10 @@ from bownership.files.orientation import upright
 from bownership.geometry.sizes import same_aspect
 
 
-def aligned(drawings: Sequence[Array], photo: Photo) -> tuple[int, Array]:
-    """Which of the (H, W) ids fits the photo best, and those ids as the photo lies."""
+def aligned(drawings: Sequence[Array], photo: Photo) -> tuple[int, Array, int]:
+    """Which of the (H, W) ids fits the photo best, those as it lies, and the orientation used."""
     choices = [
-        (number, upright(ids, orientation))
+        (number, upright(ids, orientation), orientation)
         for number, ids in enumerate(drawings)
         for orientation in dict.fromkeys((1, photo.orientation))
     ]

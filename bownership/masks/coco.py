@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path, PureWindowsPath
+from typing import Any
 
 import numpy as np
 
+from bownership.core.reading import Reading
 from bownership.errors import InputError
 from bownership.files.images import open_image
 from bownership.geometry.colours import pack
@@ -27,18 +29,19 @@ def _entries(file: MaskFile) -> list[Entry]:
     document = file.json
     if isinstance(document, list) or "regions" in document:
         document = {"annotations": document if isinstance(document, list) else [document]}
-    categories = {key(item["id"]): item for item in document.get("categories") or []}
+    categories = categories_in(document)
     annotations = document["annotations"]
     if "image" in document:
         image = document["image"]
         read = partial(_sa1b, image, annotations, categories)
-        return [Entry(read, _name(image), image_id=image.get("id", image.get("image_id")))]
+        return [Entry(read, _name(image), (), image.get("id", image.get("image_id")), annotations)]
     if "images" not in document:
         return [
             Entry(
                 partial(_instances, "COCO results", {}, found, categories, file.options.annotator),
                 str(found[0].get("file_name") or ""),
                 image_id=found[0].get("image_id"),
+                records=found,
             )
             for found in _by_image(annotations).values()
         ]
@@ -61,6 +64,11 @@ def _entries(file: MaskFile) -> list[Entry]:
     return found
 
 
+def categories_in(document: Any) -> dict[str, Record]:
+    listed = document.get("categories") if isinstance(document, dict) else None
+    return {key(item["id"]): item for item in listed or []}
+
+
 def _by_image(annotations: Iterable[Record]) -> dict[str, list[Record]]:
     found = defaultdict(list)
     for annotation in annotations:
@@ -79,10 +87,10 @@ def _entry(file: MaskFile, image: Record, records: list[Record], categories: Rec
         png = path.with_suffix("") / PureWindowsPath(records[0]["file_name"]).name
         png = png if png.parent.is_dir() else path.with_name(png.name)
         found = {int(s["id"]): category_of(s, categories) for s in records[0]["segments_info"]}
-        return Entry(partial(_panoptic, png, found), name, (png,), image.get("id"))
+        return Entry(partial(_panoptic, png, found), name, (png,), image.get("id"), records)
     kind = "LVIS instances" if "neg_category_ids" in image else "COCO instances"
     read = partial(_instances, kind, image, records, categories, file.options.annotator)
-    return Entry(read, name, image_id=image.get("id"))
+    return Entry(read, name, image_id=image.get("id"), records=records)
 
 
 def _refuse(cause: str) -> Objects:
@@ -99,16 +107,27 @@ def _panoptic(png: Path, categories: dict[int, tuple[object, bool]]) -> RegionMa
 def _instances(
     kind: str, image: Record, records: list[Record], categories: Record, annotator: int
 ) -> Objects:
+    size = stated_size(image.get("width"), image.get("height"))
+    found = annotations_in(records, annotator)
+    return objects(kind if found is records else "COCOA regions", found, size, categories)
+
+
+def annotations_in(records: list[Record], annotator: int) -> list[Record]:
+    """Those that describe one region each, from an entry's records."""
     if records and "regions" in records[0]:  # each record is one person's labelling
-        kind, records = "COCOA regions", chosen_annotator(records, annotator)["regions"]
-    return objects(kind, records, stated_size(image.get("width"), image.get("height")), categories)
+        return list(chosen_annotator(records, annotator)["regions"])
+    return records[0].get("segments_info", records) if records else records
+
+
+def is_coco(reading: Reading) -> bool:
+    return reading.kind.startswith(("COCO", "LVIS", "SA-1B"))
 
 
 def _sa1b(image: Record, records: list[Record], categories: Record) -> Objects:
     return replace(_instances("SA-1B's masks", image, records, categories, 1), has_parts=True)
 
 
-def _is_coco(file: MaskFile) -> bool:
+def _recognises(file: MaskFile) -> bool:
     first = file.first_record
     if isinstance(file.json, list):
         return "image_id" in first
@@ -119,6 +138,6 @@ COCO = MaskFormat(
     "COCO",
     (".json",),
     _entries,
-    _is_coco,
+    _recognises,
     signs={".json": rb'"(segmentation|segments_info|licenses|categories|file_name|coco_url)"\s*:'},
 )

@@ -36,16 +36,21 @@ _OTHERS = {
 def _entries(file: MaskFile) -> list[Entry]:
     from xml.etree.ElementTree import parse  # slow to import, and most masks are not XML
 
-    root = parse(file.path).getroot()
+    return entries_in(parse(file.path).getroot())
+
+
+def entries_in(root: "Element") -> list[Entry]:
     if root.tag == "annotation":
         raise InputError("is Pascal VOC's list of boxes; give the PNG in SegmentationObject")
     images = root.findall("image")
     if not images:
         raise InputError("has no <image>; export it from CVAT as 'CVAT for images'")
-    return [Entry(partial(_read_image, image), image.attrib["name"]) for image in images]
+    return [
+        Entry(partial(_read_image, image), image.attrib["name"], records=image) for image in images
+    ]
 
 
-def _read_image(image: "Element") -> Objects:
+def objects_in(image: "Element") -> dict[int, list["Element"]]:
     """Shapes with the same label and group are one object. Objects are numbered from 1."""
     groups: dict[object, list[Element]] = {}
     for index, shape in enumerate(child for child in image if child.tag in _OUTLINES):
@@ -60,9 +65,13 @@ def _read_image(image: "Element") -> Objects:
     objects: dict[int, list[Element]] = {}
     for text, parts in zip(stated, groups.values(), strict=True):
         objects.setdefault(int(text) if text else next(unused), []).extend(parts)
+    return objects
+
+
+def _read_image(image: "Element") -> Objects:
     found = [
         Shape(number, partial(_draw, parts), parts[0].get("label"), max(map(_z, parts)))
-        for number, parts in objects.items()
+        for number, parts in objects_in(image).items()
     ]
     left_out = [_OTHERS[child.tag] for child in image if child.tag in _OTHERS]
     return Objects(

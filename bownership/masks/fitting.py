@@ -12,7 +12,6 @@ from bownership.core.image import SegmentedImage
 from bownership.core.reading import DEFAULT_OPTIONS, SEGMENTED, MaskOptions, Notes, Reading
 from bownership.core.result import Source
 from bownership.errors import InputError
-from bownership.files.digests import files_digest
 from bownership.files.images import IMAGE_SUFFIXES, Photo, PhotoInput, read_photo
 from bownership.files.reading import naming
 from bownership.geometry.borders import trace_borders
@@ -54,8 +53,9 @@ def read_image(
     entry = mask.entry_for(photo_path)
     with mask.decoding():
         decoded = entry.read()
-    files = files_digest([mask.path, *entry.other_files])
-    source = Source(photo_path, mask.path, mask.options, entry.image_id, files_digest=files)
+    source = Source(
+        photo_path, mask.path, mask.options, entry.image_id, file_digest=mask.file_digest()
+    )
     with naming(mask.path):
         image = _fit_and_trace(picture, decoded, mask.decoding, source)
     return replace(image, other_files=entry.other_files)
@@ -79,6 +79,7 @@ def _fit_and_trace(
         dict(+notes.left_out),
         tuple(sorted(background)),
         tuple(sorted(present & regions.stuff)),
+        notes.orientation,
     )
     return SegmentedImage(picture, borders, names, source, reading=reading, as_read=as_read)
 

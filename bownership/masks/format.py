@@ -61,6 +61,7 @@ class Entry:
     photo_name: str = ""  # in a file that describes many images; without one, the id stands in
     other_files: tuple[Path, ...] = ()  # that `read` also reads
     image_id: int | str | None = None
+    records: Any = None  # its part of the parsed file, for an export that adds to it
 
 
 @dataclass(frozen=True)

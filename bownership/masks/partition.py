@@ -30,13 +30,24 @@ def to_region_map(
     decoded: Decoded, decoding: Decoding, photo: Photo | None, options: MaskOptions, notes: Notes
 ) -> RegionMap:
     size = photo.image.size if photo else None
+    found = interpret(decoded, size, options, notes)
+    if isinstance(found, Objects):
+        return _from_objects(found, decoding, photo, options, notes)
+    if photo is None:
+        return found
+    _, ids, notes.orientation = aligned([found.ids], photo)
+    return replace(found, ids=ids)
+
+
+def interpret(
+    decoded: Decoded, photo_size: Size | None, options: MaskOptions, notes: Notes
+) -> RegionMap | Objects:
+    """Take a picture or an array as ids, colours, a matte or a stack."""
     if isinstance(decoded, Image.Image):
-        decoded = label_image.from_image(decoded, size, options, notes)
-    elif isinstance(decoded, np.ndarray):
-        decoded = label_image.from_array(decoded, size, options, notes)
-    if isinstance(decoded, Objects):
-        return _from_objects(decoded, decoding, photo, options, notes)
-    return replace(decoded, ids=aligned([decoded.ids], photo)[1]) if photo else decoded
+        return label_image.from_image(decoded, photo_size, options, notes)
+    if isinstance(decoded, np.ndarray):
+        return label_image.from_array(decoded, photo_size, options, notes)
+    return decoded
 
 
 def decode_value(value: MaskValue) -> Decoded:
@@ -72,7 +83,7 @@ def _from_objects(
     covers = [find_cover(drawn(size), size[::-1]) for size in sizes]
     cover = covers[0]
     if photo:
-        best, cells = aligned([each.cells for each in covers], photo)
+        best, cells, notes.orientation = aligned([each.cells for each in covers], photo)
         cover = replace(covers[best], cells=cells)
     return flatten(objects, shapes, cover, photo.image if photo else None, options, notes)
 

@@ -83,7 +83,7 @@ def _is_list(file: MaskFile) -> bool:
 SAM_LIST = MaskFormat(
     "SAM",
     (".json",),
-    lambda file: Entry(partial(from_records, file.json)),
+    lambda file: Entry(partial(from_records, file.json), records=file.json),
     _is_list,
     signs={".json": rb'"counts"\s*:'},
 )

@@ -8,7 +8,7 @@ import numpy as np
 
 from bownership.arrays import Array
 from bownership.errors import InputError
-from bownership.geometry.cover import Cutout
+from bownership.geometry.cover import Cutout, trimmed
 from bownership.geometry.sizes import Size
 from bownership.masks.format import checked_size
 
@@ -83,11 +83,7 @@ def cropped(inside: Array, size: Size) -> list[Cutout]:
     if inside.shape != size[::-1]:
         found = " x ".join(map(str, inside.shape[::-1]))
         raise InputError(f"has a mask of {found} in an image of {size[0]} x {size[1]}")
-    rows, columns = np.flatnonzero(inside.any(axis=1)), np.flatnonzero(inside.any(axis=0))
-    if not len(rows):
-        return []
-    box = inside[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-    return [Cutout(box.astype(bool), int(columns[0]), int(rows[0]))]
+    return [trimmed(Cutout(inside))]
 
 
 def _decode(encoded: Any) -> Array:

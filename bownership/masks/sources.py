@@ -1,12 +1,12 @@
 """Where one photo's mask is: a file, a folder, or a part of a file."""
 
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bownership.core.reading import DEFAULT_OPTIONS, MaskOptions
 from bownership.errors import InputError
-from bownership.files.digests import file_digest
+from bownership.files.digests import current_digest, file_digest
 from bownership.files.paths import same_file
 from bownership.files.reading import reading
 from bownership.masks import sam, yolo
@@ -41,6 +41,10 @@ class MaskSource:
         """Those that it is known to read, without opening any."""
         return (self.path, *(self.entry.other_files if self.entry else ()))
 
+    def file_digest(self) -> str | None:
+        """Of its main file, without parsing that. A folder has none."""
+        return current_digest(self.path) if self.path.is_file() else None
+
     def digest(self) -> str:
         """Changes whenever the mask may have."""
         if self.entry:
@@ -50,6 +54,22 @@ class MaskSource:
         else:
             own = (self.path, *formats_for(self.path)[0].companions(self.path))
         return f"{self.collection_digest}{self.options}" + "".join(map(file_digest, own))
+
+
+class OpenMasks:
+    """Keeps the last file of many images, so that it is not parsed again for each of them."""
+
+    def __init__(self) -> None:
+        self._last: dict[tuple[Path, MaskOptions], Collection] = {}
+
+    def with_entry(self, source: MaskSource, photo: Path | None) -> MaskSource:
+        key = source.path, source.options
+        with source.decoding():
+            found = source.entry or self._last.get(key) or open_masks(MaskFile(*key))
+            if isinstance(found, Collection):
+                self._last = {key: found}
+                found = found.entry_for(photo)
+        return replace(source, entry=found)
 
 
 def locate_mask(

@@ -1,6 +1,7 @@
 import h5py
 import numpy as np
 import pytest
+from scipy.io import loadmat
 from scipy.ndimage import binary_dilation, maximum_filter
 
 import bownership
@@ -47,3 +48,12 @@ def test_only_owners_are_on_the_edge(seed):
     edge, _ = orientation_maps(borders, borders.side_ids.ravel() == 1)
     assert (mask[edge > 0] == 1).all()
     assert edge[(mask == 1) & binary_dilation(mask != 1)].all()
+
+
+def test_a_mat_file_has_the_struct_that_doobnets_scorer_reads(tmp_path):
+    result = bownership.label(PHOTO, MASK)
+    bownership.export(result, "orientation", tmp_path / "a.mat")
+    found = loadmat(tmp_path / "a.mat", simplify_cells=True)
+    maps = bownership.to_array(result, "orientation")
+    assert np.array_equal([found["edge_ori"]["edge"], found["edge_ori"]["ori"]], maps)
+    assert np.array_equal([found["edge"], found["orientation"]], maps)

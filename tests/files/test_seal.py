@@ -33,7 +33,7 @@ def read_zip(path):
 
 
 READERS = {
-    ".csv": lambda path: {len(row) for row in csv.reader(path.read_text().splitlines())} == {13},
+    ".csv": lambda path: len({*map(len, csv.reader(path.read_text().splitlines()))}) == 1,
     ".json": lambda path: json.loads(path.read_bytes()),
     ".h5": read_hdf5,
     ".hdf5": read_hdf5,
