@@ -1,7 +1,18 @@
 """The exports, by the names that `export` takes."""
 
 from bownership.errors import InputError
-from bownership.exports import coco, cvat, openraster, order, orientation, rasters, svg, tables
+from bownership.exports import (
+    coco,
+    cvat,
+    layer_files,
+    openraster,
+    order,
+    orientation,
+    photoshop,
+    rasters,
+    svg,
+    tables,
+)
 from bownership.exports.choices import Choices
 from bownership.exports.format import FileExport, FolderExport, JoinedExport
 
@@ -14,6 +25,8 @@ EXPORTS: dict[str, AnyExport] = {
     "coco": coco.COCO,
     "cvat": cvat.CVAT,
     "ora": openraster.OPENRASTER,
+    "psd": photoshop.PHOTOSHOP,
+    "layers": layer_files.LAYERS,
     "depth": rasters.DEPTH,
     "orientation": orientation.ORIENTATION,
     "map": rasters.MAP,

@@ -129,6 +129,6 @@ _EMBEDDINGS: list[tuple[bytes | tuple[bytes, ...], Callable[[bytes, bytes], byte
     (b"MATLAB", _in_mat),
     (b"{", _in_json),
     (b"<", _in_markup),
-    # TIFF, WebP and HDF5 say where their data ends, and readers stop there.
-    ((b"II*", b"MM\0*", b"RIFF", b"\x89HDF"), operator.add),
+    # TIFF, WebP, HDF5 and PSD say where their data ends, and readers stop there.
+    ((b"II*", b"MM\0*", b"RIFF", b"\x89HDF", b"8BPS"), operator.add),
 ]

@@ -1,0 +1,1 @@
+"""Cuts a photo into layers whose edges follow its pixels."""
