@@ -15,6 +15,7 @@ from bownership.matting.cutting import Layer
 # The format's own limits.
 _LONGEST_SIDE, _MOST_LAYERS, _MOST_BYTES = 30_000, 8000, 2**31 - 1
 _CHANNELS = (0, 1, 2, -1)  # red, green, blue and transparency
+_DENSE = 0.5  # of a layer's box
 _RGB, _RAW, _PACKBITS, _PROFILE = 3, b"\0\0", b"\0\1", 1039
 
 
@@ -45,10 +46,14 @@ def _encode(subject: Subject, ending: str) -> bytes:
 def _box_and_channels(layer: Layer) -> tuple[bytes, list[bytes]]:
     height, width, _ = layer.pixels.shape
     box = struct.pack(">4i", layer.top, layer.left, layer.top + height, layer.left + width)
-    return box, [_channel(layer.pixels[..., each]) for each in _CHANNELS]
+    # PackBits is slow on a photo's pixels, and only shortens the clear ones.
+    is_dense = np.mean(layer.pixels[::8, ::8, 3] > 0) > _DENSE
+    colours = [layer.pixels[..., each] for each in range(3)]
+    stored = [_RAW + each.copy().tobytes() if is_dense else _packbits(each) for each in colours]
+    return box, [*stored, _packbits(layer.pixels[..., 3])]
 
 
-def _channel(values: Array) -> bytes:
+def _packbits(values: Array) -> bytes:
     from imagecodecs import packbits_encode  # slow to import
 
     rows = list(map(packbits_encode, np.ascontiguousarray(values)))

@@ -93,7 +93,7 @@ def _digest(content: bytes, line: re.Match[bytes]) -> bytes:
 def _in_png(content: bytes, line: bytes) -> bytes:
     chunk = b"tEXtSoftware\0" + line
     packed = struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
-    return content[:-_PNG_END] + packed + content[-_PNG_END:]
+    return b"".join([memoryview(content)[:-_PNG_END], packed, content[-_PNG_END:]])
 
 
 def _in_jpeg(content: bytes, line: bytes) -> bytes:
@@ -101,7 +101,7 @@ def _in_jpeg(content: bytes, line: bytes) -> bytes:
 
 
 def _in_zip(content: bytes, line: bytes) -> bytes:
-    return content[:-2] + struct.pack("<H", len(line)) + line
+    return b"".join([memoryview(content)[:-2], struct.pack("<H", len(line)), line])
 
 
 def _in_mat(content: bytes, line: bytes) -> bytes:

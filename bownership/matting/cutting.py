@@ -3,12 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PIL import Image
 
 from bownership.arrays import Array, offsets_of
 from bownership.geometry.regions import find_regions
 from bownership.matting.filling import Filler
-from bownership.matting.packed import pack, packed, unpacked
+from bownership.matting.packed import pack, unpacked
 from bownership.matting.soft_edges import find_matte
 from bownership.matting.unmixing import unmixed
 
@@ -23,36 +22,35 @@ class Layer:
 class Cutter:
     """Makes each layer when it is asked for, so that they need not all be in memory."""
 
-    def __init__(self, photo: Image.Image, layers: Array, fill: bool, unmix: bool) -> None:
-        """`layers` numbers them from the front, at any resolution."""
-        self.photo = packed(photo)
-        self._matte = matte = find_matte(self.photo, layers)
-        front = back = unpacked(self.photo.ravel()[matte.soft])[:, :3]
+    def __init__(self, photo: Array, layers: Array, fill: bool, unmix: bool) -> None:
+        """`photo` is packed. `layers` numbers them from the front, at any resolution."""
+        self._photo = photo
+        self._matte = matte = find_matte(self._photo, layers)
+        front = back = unpacked(self._photo.ravel()[matte.soft])[:, :3]
         if unmix:
             front, back = unmixed(front, matte.alpha, matte.colours)
         self._front, self._back = pack(front, matte.alpha), pack(back, 255)
         self._behind = matte.opaque.ravel()[matte.soft]
-        self._filler = Filler(self.photo, matte.opaque) if fill else None
+        self._filler = Filler(self._photo, matte.opaque) if fill else None
         regions = find_regions(matte.opaque)
         self._boxes = dict(zip(regions.ids.tolist(), regions.boxes.T, strict=True))
         self._over, self._under = _Groups(matte.front), _Groups(self._behind)
 
     def cut(self, layer: int) -> Layer:
-        height, width = self.photo.shape
+        height, width = self._photo.shape
         over, under = self._over.of(layer), self._under.of(layer)
         y, x = np.divmod(self._matte.soft[over], width)
-        box = self._boxes.get(layer, np.array([width, height, 0, 0]))
+        left, top, right, bottom = self._boxes.get(layer, (width, height, 0, 0))
         margin = self._filler.margin if self._filler and layer else 0
-        left, top = (
-            max(0, int(v.min(initial=n)) - margin) for v, n in zip((x, y), box, strict=False)
-        )
-        right = min(width, int(x.max(initial=box[2] - 1)) + 1 + margin)
-        bottom = min(height, int(y.max(initial=box[3] - 1)) + 1 + margin)
+        left = max(0, int(x.min(initial=left)) - margin)
+        top = max(0, int(y.min(initial=top)) - margin)
+        right = min(width, int(x.max(initial=right - 1)) + 1 + margin)
+        bottom = min(height, int(y.max(initial=bottom - 1)) + 1 + margin)
         if right <= left or bottom <= top:
             return Layer(np.zeros((1, 1, 4), np.uint8))
         window = slice(top, bottom), slice(left, right)
         pixels = np.zeros((bottom - top, right - left), np.uint32)
-        np.copyto(pixels, self.photo[window], where=self._matte.opaque[window] == layer)
+        np.copyto(pixels, self._photo[window], where=self._matte.opaque[window] == layer)
         pixels[y - top, x - left] = self._front[over]
         y, x = np.divmod(self._matte.soft[under], width)
         pixels[y - top, x - left] = self._back[under]

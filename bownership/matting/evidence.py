@@ -95,25 +95,23 @@ class Evidence:
     def __init__(self, band: Band, photo: Array) -> None:
         self.mask, self.samples = BlurredMask(band, photo.shape), ColourSamples(band, photo)
         self._band, self._margin = band, math.ceil(max(2, 0.4 * band.slack))
-        side = band.tile + 2 * self._margin
-        padded = np.pad(photo, (self._margin, side), "edge")
-        self._windows = sliding_window_view(padded, (side, side))
-        apart = np.arange(band.tile)[:, None] + self._margin - np.arange(side)
+        self._photo, self._around = photo, np.arange(-self._margin, band.tile + self._margin)
+        apart = np.arange(band.tile)[:, None] - self._around
         self._blurs = [_gaussian(apart, each) for each in (0.8, max(1.3, 0.3 * band.slack))]
 
     def features(self, rows: Rows, sides: Array, colours: Colours) -> Array:
         """(FEATURES, N, T, T). `sides` is from `mask`, and `colours` from `samples`."""
         band, (near, wide), inner = self._band, self._blurs, slice(self._margin, -self._margin)
-        pixels = self._windows[tuple(band.corners[rows].T)]
+        height, width = self._photo.shape
+        y, x = band.corners[rows].T[..., None] + self._around
+        y, x = y.clip(0, height - 1), x.clip(0, width - 1)
+        pixels = self._photo.take(y[:, :, None] * width + x[:, None])
         along, odds, trust = _compare(_planes(pixels), colours)
         along, odds = along.reshape(pixels.shape), odds.reshape(pixels.shape)
         found = np.empty((FEATURES, len(pixels), band.tile, band.tile), np.float32)
         found[:3] = sides.swapaxes(0, 1)
-        found[3], found[4], found[5] = (
-            along[:, inner, inner],
-            _blur(along, near),
-            _blur(along, wide),
-        )
+        found[3] = along[:, inner, inner]
+        found[4], found[5] = _blur(along, near), _blur(along, wide)
         found[6], found[7] = _blur(odds, near), _blur(odds, wide)
         found[8] = trust[:, None, None]
         found[9] = (np.log(colours.weight.min(axis=1) + 0.01) / 3)[:, None, None]

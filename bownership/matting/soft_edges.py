@@ -78,10 +78,8 @@ def _decide(band: Band, evidence: Evidence, opaque: Array, rows: slice) -> tuple
 def _is_nearest_pair(corners: Array, share: Array) -> Array:
     """Near a junction, a pixel is decided between the two layers that have most of its ground."""
     is_first = np.diff(corners, axis=0, prepend=-1).any(axis=1)
-    # The low bits settle ties.
-    rank = (share.sum(axis=1) * 1000).astype(np.int32) << 19 | np.arange(
-        len(share), dtype=np.int32
-    )[:, None, None]
+    tie_break = np.arange(len(share), dtype=np.int32)[:, None, None]
+    rank = (share.sum(axis=1) * 1000).astype(np.int32) << 19 | tie_break
     best = np.maximum.reduceat(rank, np.flatnonzero(is_first), axis=0)
     return np.asarray(rank == best[np.cumsum(is_first) - 1])
 

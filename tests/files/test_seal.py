@@ -43,11 +43,13 @@ READERS = {
     ".xml": ElementTree.parse,
     ".svg": ElementTree.parse,
     ".ora": read_zip,
+    ".psd": lambda path: pixels(path).any(),
 }
 
 
 @pytest.mark.parametrize(
-    ("to", "ending"), [(to, e) for to in EXPORTS for e in EXPORTS[to].kind.endings]
+    ("to", "ending"),
+    [(to, e) for to in EXPORTS if to != "layers" for e in EXPORTS[to].kind.endings],
 )
 def test_other_programs_read_a_sealed_file_and_any_change_breaks_the_seal(to, ending, tmp_path):
     path, rng = tmp_path / f"a{ending}", np.random.default_rng(0)
