@@ -5,6 +5,7 @@ Usage: python scripts/benchmark.py DATA [PART...]
 The parts are the functions listed in PARTS; with none named, all run. It needs Linux or macOS.
 """
 
+import itertools
 import json
 import os
 import shutil
@@ -165,13 +166,15 @@ def large(data):
         decoding,
     )
     for to, each_export in EXPORTS.items():
-        ending = each_export.kind.endings[0]
-        show(
-            f"`export --to {to}`, 12 MP",
-            call(lambda t=to, e=ending: bownership.export("large.ownership.json", t, f"{t}{e}"), 1),
-            "decoding",
-            decoding,
-        )
+        ending = "" if to == "layers" else each_export.kind.endings[0]
+        for fill in (False, True)[: 1 + (to == "ora")]:
+            outputs = (f"{to}{fill}{number}{ending}" for number in itertools.count())
+
+            def export(to=to, fill=fill, outputs=outputs):
+                bownership.export("large.ownership.json", to, next(outputs), fill=fill)
+
+            name = f"`export --to {to}{' --fill' * fill}`, 12 MP"
+            show(name, call(export, 3), "decoding", decoding)
     decoding = call(lambda: arrays([("large.jpg",)]))
     for name, work in {"`edges`": bownership.edges, "`label`": bownership.label}.items():
         show(
@@ -213,12 +216,11 @@ def folders(data):
     two = command("label", folder, "-o", "two", "--jobs", 2)
     show("`label FOLDER`, 1,000 images", two, "one core", one)
     show("The same, all up to date", command("label", folder, "-o", "two"), "the first run", two)
-    show(
-        "`label FOLDER`, 10,000 images",
-        command("label", linked_folder(data, 10000), "-o", "many"),
-        "1,000 images",
-        two,
-    )
+    many = command("label", linked_folder(data, 10000), "-o", "many")
+    show("`label FOLDER`, 10,000 images", many, "1,000 images", two)
+    for to in ("pairs", "order", "coco", "cvat"):
+        exporting = command("export", "many", "--to", to, "-o", to)
+        show(f"`export --to {to}`, those 10,000", exporting, "labelling them", many)
 
 
 def listing(data):

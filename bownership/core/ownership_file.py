@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import os
+from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,7 @@ DEFAULT_ENDING = ".ownership.json"
 _TEXT_FIELDS = ("model", "model_digest", "mask_digest", "scene", "labelled_by")
 _OPTION_FIELDS = ("mask_kind", "repair", "min_score", "parts", "first_rules")
 _ENCODER = msgspec.json.Encoder(enc_hook=lambda value: value.tolist())  # NumPy's values
+_DECODER = msgspec.json.Decoder(OwnershipRecord)
 
 
 class NoResultError(InputError):
@@ -57,9 +59,8 @@ def load(path: str | Path) -> Ownership:
     ('cup 5 is in front of saucer 3', 'corrected')
     """
     path = Path(path)
-    document = read_json(path)
+    record = _read(path)
     with naming(path):
-        record = _checked(document)
         return Ownership(
             borders=[_border(index, row) for index, row in enumerate(record.borders)],
             unmatched=[_border(index, row) for index, row in enumerate(record.unmatched or [])],
@@ -103,6 +104,15 @@ def encode(result: Ownership, folder: Path) -> bytes:
     return b"{\n" + b",\n".join(parts) + b"\n}\n"
 
 
+def _read(path: Path) -> OwnershipRecord:
+    """Most files decode in one step, in a third of the time. The long way explains the rest."""
+    with reading(path, "JSON file"), suppress(msgspec.DecodeError, UnicodeError):
+        return _DECODER.decode(path.read_bytes())
+    document = read_json(path)
+    with naming(path):
+        return _checked(document)
+
+
 def _checked(document: Any) -> OwnershipRecord:
     if not isinstance(document, dict) or "borders" not in document:
         raise NoResultError("is not an ownership file: it has no 'borders'")
@@ -127,7 +137,7 @@ def _border(index: int, row: BorderRecord) -> Border:
         raise InputError(f"border {index} needs two different regions")
     if owner is None or owner not in row.regions:
         raise InputError(f"border {index} has the owner {owner}, which is not one of its regions")
-    if not (np.abs(points) <= FURTHEST).all():
+    if not np.abs(points).max() <= FURTHEST:
         raise InputError(f"border {index} has a point far outside any image")
     probability = 1.0 if row.probability is None else row.probability
     return Border(row.regions, owner, probability, points, row.occlusion, status, row.cues)

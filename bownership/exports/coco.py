@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pycocotools import mask as coco
 
 from bownership.exports.annotated import (
     UNNAMED,
@@ -37,18 +38,17 @@ def _part(subject: Subject) -> Annotated:
 
 def _geometry(cutout: Cutout, size: Size) -> Record:
     """Run lengths go down the columns of the whole image."""
-    from pycocotools import mask as coco
-
     height, width = cutout.inside.shape
     padded = np.zeros((width, height + 2), bool)
     padded[:, 1:-1] = cutout.inside.T
     column, row = np.divmod(np.flatnonzero(padded[:, 1:] != padded[:, :-1]), height + 1)
     edges = (column + cutout.left) * size[1] + row + cutout.top
-    is_joint = np.flatnonzero(edges[1:] == edges[:-1])  # a run goes on in the next column
-    edges = np.delete(edges, np.append(is_joint, is_joint + 1)) if len(is_joint) else edges
+    if height == size[1]:  # a run may go on in the next column
+        joints = np.flatnonzero(edges[1:] == edges[:-1])
+        edges = np.delete(edges, np.append(joints, joints + 1))
     ends = np.concatenate([[0], edges, [size[0] * size[1]]])
-    counts = np.trim_zeros(ends[1:] - ends[:-1], "b")
-    plain: Any = {"size": size[::-1], "counts": counts}
+    counts = ends[1:] - ends[:-1]
+    plain: Any = {"size": size[::-1], "counts": counts if counts[-1] else counts[:-1]}
     packed: Any = coco.frPyObjects(plain, size[1], size[0])
     return {
         "segmentation": {"size": size[::-1], "counts": packed["counts"].decode()},

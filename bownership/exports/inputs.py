@@ -27,6 +27,7 @@ from bownership.geometry.regions import resized
 from bownership.geometry.sizes import Size, same_aspect
 from bownership.masks.as_drawn import drawn_objects
 from bownership.masks.fitting import read_image
+from bownership.masks.greys import IDS_KIND
 from bownership.masks.partition import MaskValue, decode_value, decoding_value, interpret
 from bownership.masks.region_map import RegionMap
 from bownership.masks.sources import MaskInput, MaskSource, OpenMasks, locate_mask
@@ -155,7 +156,11 @@ class Inputs:
             decoded = (
                 mask.entry_for(None).read() if isinstance(mask, MaskSource) else decode_value(mask)
             )
-            found = interpret(decoded, self.size, result.source.options, Notes())
+            options = result.source.options
+            is_grey = isinstance(decoded, Image.Image) and len(decoded.getbands()) == 1
+            if is_grey and self.reading.kind == IDS_KIND and not self.reading.repaired:
+                options = replace(options, repair=False)  # spares judging its values again
+            found = interpret(decoded, self.size, options, Notes())
             yield from drawn_objects(found, wanted, self.size, orientation)
 
     @property

@@ -161,6 +161,14 @@ def prepare_folder(folder: Path) -> None:
     atomic.remove_partial_files(folder)
 
 
+def refuse_file_name(folder: Path, kind: OutputKind) -> None:
+    """Someone who names a new folder `layers.psd` expects a file."""
+    if folder.suffix.lower() in _MEANINGFUL_ENDINGS and not folder.exists():
+        raise OutputError(
+            f"{folder}: will be a folder of {kind.endings[0]} files; name it without that ending"
+        )
+
+
 def remove_others(folder: Path, kind: OutputKind, kept: Container[Path]) -> None:
     """Delete what an earlier run wrote there as this kind, unless it has been edited."""
     for path in visible_entries(folder):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy  # loads its parts when they are first used
 
 from bownership.arrays import Array
 from bownership.limits import MAX_BORDER_PIXELS, MAX_REGIONS, check_limit
@@ -25,7 +25,7 @@ class Cover:
     """A *cell* is all the pixels that one set of shapes covers. Cell 0 has none."""
 
     cells: Array  # (H, W)
-    shapes: csr_array  # (cells, shapes) 1 where the shape covers the cell
+    shapes: "scipy.sparse.csr_array"  # (cells, shapes) 1 where the shape covers the cell
     cell_areas: Array
 
     @cached_property
@@ -41,7 +41,7 @@ class Cover:
 
     def without(self, dropped: Array) -> "Cover":
         """The `dropped` shapes keep their numbers, and cover nothing."""
-        kept = csr_array(self.shapes * ~dropped)
+        kept = scipy.sparse.csr_array(self.shapes * ~dropped)
         kept.eliminate_zeros()
         return Cover(self.cells, kept, self.cell_areas)
 
@@ -87,7 +87,7 @@ def find_cover(shapes: Iterable[list[Cutout]], size: tuple[int, int]) -> Cover:
     )
 
 
-def _members(older: Array, added: Array, areas: Array, count: int) -> csr_array:
+def _members(older: Array, added: Array, areas: Array, count: int) -> "scipy.sparse.csr_array":
     cell = step = np.flatnonzero(areas[1:]) + 1
     rows, columns, total = [cell[:0]], [cell[:0]], 0
     while len(cell):
@@ -97,7 +97,7 @@ def _members(older: Array, added: Array, areas: Array, count: int) -> csr_array:
         step = older[step]
         cell, step = cell[step > 0], step[step > 0]
     places = np.concatenate(rows), np.concatenate(columns)
-    return csr_array((np.ones(total), places), (len(older), count))
+    return scipy.sparse.csr_array((np.ones(total), places), (len(older), count))
 
 
 def combined(cutouts: Sequence[Cutout], holes: Sequence[Cutout], size: tuple[int, int]) -> Cutout:

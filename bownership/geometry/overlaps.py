@@ -1,8 +1,8 @@
 """Decides which of several overlapping shapes shows."""
 
 import numpy as np
+import scipy  # loads its parts when they are first used
 from PIL import Image, ImageFilter
-from scipy.sparse import csr_array
 
 from bownership.arrays import Array
 from bownership.geometry.cover import Cover
@@ -49,7 +49,9 @@ def visible_shapes(
         lead = np.where(lead, lead, _photo_evidence(cover, photo, smaller * at_stake**2))
     lead = np.where(lead, lead, smaller)
     winner, loser = np.where(lead > 0, [first, second], [second, first])
-    defeats = cover.shapes @ csr_array((np.abs(lead), (winner, loser)), (len(areas),) * 2)
+    defeats = cover.shapes @ scipy.sparse.csr_array(
+        (np.abs(lead), (winner, loser)), (len(areas),) * 2
+    )
     worst_first = np.argsort(-defeats[members.row, members.col], kind="stable")
     shown[members.row[worst_first]] = members.col[worst_first]
     return shown
@@ -79,7 +81,7 @@ def _photo_evidence(cover: Cover, photo: Image.Image, smallness: Array) -> Array
 
     def along_outlines(values: Array) -> Array:
         """(2, pairs): summed along the first's outline within the second, and the other way."""
-        sums = csr_array(outlines.T @ (within * values[:, None]))
+        sums = scipy.sparse.csr_array(outlines.T @ (within * values[:, None]))
         return np.array([sums[first, second], sums[second, first]])
 
     seen, lengths = along_outlines(evidence), along_outlines(np.ones(len(evidence)))

@@ -1,8 +1,7 @@
 """The connected pieces of regions, found on their runs."""
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+import scipy  # loads its parts when they are first used
 
 from bownership.arrays import Array
 from bownership.geometry.regions import Regions, find_regions
@@ -15,8 +14,10 @@ def without_specks(regions: Regions, least: float, thinnest: float = 0) -> Regio
     """
     touching = _touching_runs(regions)
     first, second = touching[:, regions.run_region[touching[0]] == regions.run_region[touching[1]]]
-    links = coo_array((np.ones(len(first), bool), (first, second)), (len(regions.run_start),) * 2)
-    piece = connected_components(links, directed=False)[1]
+    links = scipy.sparse.coo_array(
+        (np.ones(len(first), bool), (first, second)), (len(regions.run_start),) * 2
+    )
+    piece = scipy.sparse.csgraph.connected_components(links, directed=False)[1]
     area = np.bincount(piece, regions.run_length)
     region_of, largest = np.zeros(len(area), int), np.zeros(len(regions))
     region_of[piece] = regions.run_region

@@ -11,7 +11,7 @@ from bownership.errors import InputError
 from bownership.geometry.blends import remove_blends
 from bownership.geometry.colours import GREY, pack
 from bownership.geometry.ramps import sampled_runs, widest_blend
-from bownership.masks.greys import from_grey, id_map, matte_map
+from bownership.masks.greys import IDS_KIND, from_grey, id_map, matte_map
 from bownership.masks.photo_signs import NotAMaskError, is_cut_out, refuse_busy
 from bownership.masks.region_map import RegionMap
 
@@ -35,7 +35,7 @@ def from_colours(pixels: Array, lossy: bool, options: MaskOptions, notes: Notes)
     if not np.ptp(ids):  # all that it says is in its alpha
         return from_grey(alpha, lossy, options, notes)
     transparent = alpha < _faintest_region(alpha) / 2
-    cleared = clear(ids, transparent, "a label image" if is_grey else _KIND)
+    cleared = clear(ids, transparent, IDS_KIND if is_grey else _KIND)
     if is_grey or not options.repair:
         return cleared
     return replace(cleared, ids=_flat(cleared.ids, lossy, options, notes))

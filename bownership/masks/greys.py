@@ -12,6 +12,7 @@ from bownership.geometry.ramps import flat_part, is_resampled, remove_ramps, sam
 from bownership.masks.photo_signs import SMALLEST_JUDGED, NotAMaskError, refuse_busy
 from bownership.masks.region_map import RegionMap
 
+IDS_KIND = "a label image"
 _ENDS = 0.1  # of a matte's range, at each end, is clear or opaque
 _PALEST_MATTE = 100
 _DITHERED_SHARE = 0.03  # of pixels, that differ slightly from two equal neighbours
@@ -19,7 +20,7 @@ _SLIGHT = 3
 _BLOCK = 8
 
 
-def id_map(ids: Array, kind: str = "a label image") -> RegionMap:
+def id_map(ids: Array, kind: str = IDS_KIND) -> RegionMap:
     return RegionMap(kind, ids, unlabelled=0, bands=(255, 65535, -1))
 
 

@@ -16,7 +16,7 @@ from bownership.limits import MAX_PIXELS, check_limit
 from bownership.masks import stacks
 from bownership.masks.colours import clear, from_colours, from_deep_colours
 from bownership.masks.format import Decoded, Entry, MaskFile, MaskFormat, Objects, starts_like
-from bownership.masks.greys import from_grey, id_map, matte_map
+from bownership.masks.greys import IDS_KIND, from_grey, id_map, matte_map
 from bownership.masks.photo_signs import NotAMaskError, refuse_busy
 from bownership.masks.region_map import RegionMap
 
@@ -34,7 +34,7 @@ def from_image(
             refuse_busy(ids, lossy=False, has_palette=True)
         if "transparency" not in image.info:
             return id_map(ids)
-        return clear(ids, np.asarray(image.convert("RGBA").getchannel("A")) == 0, "a label image")
+        return clear(ids, np.asarray(image.convert("RGBA").getchannel("A")) == 0, IDS_KIND)
     lossy = image.format in _LOSSY
     if image.mode == "P" or (len(image.getbands()) > 1 and image.mode not in ("LA", "RGBA")):
         mode = "RGBA" if image.has_transparency_data else "RGB"

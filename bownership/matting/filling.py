@@ -1,8 +1,8 @@
 """Guesses what each layer has just behind those in front of it."""
 
 import numpy as np
+import scipy  # loads its parts when they are first used
 from PIL import Image
-from scipy import ndimage
 
 from bownership.arrays import Array
 from bownership.geometry.regions import resized
@@ -38,9 +38,11 @@ class Filler:
         if not own.any() or not (layers < layer).any():
             return
         # Where several layers pass behind one, each goes on as far as it is the nearest.
-        distance, nearest = ndimage.distance_transform_edt(layers < layer, return_indices=True)
+        distance, nearest = scipy.ndimage.distance_transform_edt(
+            layers < layer, return_indices=True
+        )
         reached = own[tuple(nearest)] & (distance <= self._reach)
-        cover = ndimage.gaussian_filter(reached * np.float32(255), 0.7)
+        cover = scipy.ndimage.gaussian_filter(reached * np.float32(255), 0.7)
         small = pack(_spread(self._colours[cells], own), cover)
         box = np.clip((corners - low)[:, ::-1], 0, own.shape[::-1]).ravel().tolist()
         large = np.asarray(
@@ -52,7 +54,11 @@ class Filler:
 
 def _spread(colours: Array, own: Array) -> Array:
     """A cell on the layer's rim counts for little, since it has some of the next layer's colour."""
-    weights = np.where(ndimage.binary_erosion(own, np.ones((3, 3)), border_value=1), 1, 0.02 * own)
+    weights = np.where(
+        scipy.ndimage.binary_erosion(own, np.ones((3, 3)), border_value=1), 1, 0.02 * own
+    )
     known = np.dstack([colours[..., :3], own]) * weights[..., None].astype(np.float32)
-    sums = np.sum([ndimage.gaussian_filter(known, (s, s, 0)) / s**3 for s in _SPREADS], axis=0)
+    sums = np.sum(
+        [scipy.ndimage.gaussian_filter(known, (s, s, 0)) / s**3 for s in _SPREADS], axis=0
+    )
     return np.asarray(sums[..., :3] / (sums[..., 3:] + 1e-20) + 0.5).clip(0, 255)

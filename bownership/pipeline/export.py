@@ -10,11 +10,11 @@ from bownership.core import ownership_file
 from bownership.core.result import Ownership
 from bownership.errors import InputError
 from bownership.exports.choices import Choices
-from bownership.exports.format import JoinedExport, Record
+from bownership.exports.format import FolderExport, JoinedExport, Record
 from bownership.exports.subject import Subject
 from bownership.exports.table import EXPORTS, choose_export
 from bownership.files.images import PhotoInput
-from bownership.files.outputs import Rule
+from bownership.files.outputs import Rule, refuse_file_name
 from bownership.masks.sources import MaskInput
 from bownership.pipeline.export_folder import export_results
 from bownership.pipeline.export_writing import check_joined, whose_owners, write_image, write_joined
@@ -156,6 +156,8 @@ def export_one(subject: Subject, to: str, path: Path, rule: Rule) -> tuple[list[
         inputs = [*subject.files(), *subject.files_read()]
         notes = write_joined(chosen, [part], {holds}, inputs, path, rule)
     else:
+        if isinstance(chosen, FolderExport):
+            refuse_file_name(path, chosen.kind)
         write_image(chosen, subject, path, rule)
     return subject.contradicted() if chosen.is_layered else [], notes
 

@@ -11,7 +11,7 @@ from bownership.exports.choices import Choices
 from bownership.exports.format import FolderExport, JoinedExport
 from bownership.exports.subject import Subject
 from bownership.exports.table import AnyExport, choose_export
-from bownership.files.outputs import Rule, prepare_folder
+from bownership.files.outputs import Rule, prepare_folder, refuse_file_name
 from bownership.files.paths import files_under
 from bownership.files.reading import naming
 from bownership.files.seal import Holds
@@ -90,6 +90,7 @@ def export_results(
     if isinstance(chosen, JoinedExport):
         check_joined(chosen, output, rule, [Path(mask) if mask else None])
     else:
+        refuse_file_name(output, chosen.kind)
         prepare_folder(output)
     names = [name for name in files_under(folder) if name.lower().endswith(".json")]
     outcomes = list(run_all(job, names, jobs, progress, "Exporting", job.killed))

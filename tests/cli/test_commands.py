@@ -96,7 +96,7 @@ finally:
     return subprocess.run([sys.executable, "-c", code], cwd=cwd, capture_output=True, text=True)
 
 
-def test_help_and_label_import_only_what_they_need(tmp_path):
+def test_commands_import_only_what_they_need(tmp_path):
     helped = run_and_list_imports(["--help"], tmp_path)
     assert "Say which region" in helped.stdout
     assert not {"numpy", "PIL", "rich"} & set(helped.stdout.split())
@@ -114,6 +114,10 @@ def test_help_and_label_import_only_what_they_need(tmp_path):
         "scipy.spatial",
     }
     assert not heavy & set(labelled.stdout.split())
+    export = ["export", "coffee.ownership.json", "--to", "pairs", "-o", "a.csv"]
+    exported = run_and_list_imports(export, tmp_path)
+    assert exported.returncode == 0
+    assert not {*heavy, "scipy.sparse"} & set(exported.stdout.split())
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,7 @@ WRITERS = {
         f"export {to} {ending}": (["export", "r.json", "--to", to, "-o", OUT], f"a{ending}", None)
         for to, export in EXPORTS.items()
         for ending in export.kind.endings
+        if to != "layers"  # its files are named for their regions, and test_layers.py has them
     },
     **{
         f"edges {ending}": (["edges", ALONE, "-o", OUT], f"a.{ending}", None)

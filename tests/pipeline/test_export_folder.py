@@ -105,3 +105,7 @@ def test_the_ending_chooses_the_format(cli, results, tmp_path):
 def test_a_mistake_gets_one_line(cli, results, tmp_path, arguments, cause):
     assert cause in cli.fails("export", *arguments, "-o", "new")
     assert not (tmp_path / "new").exists()
+
+
+def test_a_folder_is_not_given_a_files_name(cli, results):
+    assert "a folder of .psd files" in cli.fails("export", results, "--to", "psd", "-o", "all.psd")
