@@ -53,8 +53,8 @@ class MaskPlaces:
         tails = [below for _, below in self._levels(photos)][::-1]
         return [(masks / tail, True) for tail in tails if (masks / tail).is_dir()]
 
-    def collections(self, photos: Path, masks: Path | None = None) -> list[Path]:
-        """Of the files that may describe these photos, those that are most likely meant."""
+    def collections(self, photos: Path, masks: Path | None = None) -> list[list[Path]]:
+        """The files that may describe these photos, in ranks. The likeliest rank is first."""
         own = {
             level.name.casefold()
             for level, _ in self._levels(photos)
@@ -65,9 +65,16 @@ class MaskPlaces:
         beside = self._listed(_absolute(photos).parent)[2]
         others = {name.casefold() for name in beside} - own
         found = [path for path in found if _mentions(path, own) or not _mentions(path, others)]
-        for words in (own, {"instances"}):
-            found = [path for path in found if _mentions(path, words)] or found
-        return list(map(self._as_given, dict.fromkeys(found))) if not masks else found
+        # Our own export repeats its source, and counts only where that has gone.
+        exports = [path for path in found if read_seal(path)]
+        rank = {}
+        for is_export, files in enumerate(([p for p in found if p not in exports], exports)):
+            for path in [path for path in files if _mentions(path, own)] or files:
+                rank[path] = is_export, not _mentions(path, {"instances"})
+        return [
+            [path if masks else self._as_given(path) for path in rank if rank[path] == each]
+            for each in sorted(set(rank.values()))
+        ]
 
     def _near(self, photos: Path, own: set[str]) -> Iterator[Path]:
         is_beside_photos = False
@@ -77,7 +84,8 @@ class MaskPlaces:
             if is_inside or is_beside_photos or level == self._root.parent:
                 for path in (each for home in (level, *nested) for each in self._files_in(home)):
                     is_usual = "annotations" in (path.stem, path.parent.name.casefold())
-                    if is_inside or _mentions(path, own) or (is_beside_photos and is_usual):
+                    is_named = _mentions(path, own) and (is_usual or not read_seal(path))
+                    if is_inside or is_named or (is_beside_photos and is_usual):
                         yield path
             is_beside_photos = folder_names.is_for_photos(level.name)
 
@@ -133,4 +141,4 @@ def _mentions(path: Path, words: set[str]) -> bool:
 def _describes_many(path: Path) -> bool:
     if _NO_OUTLINES.search(path.name) or not looks_like_mask(path):
         return False
-    return not starts_like(path, _FOR_ONE_IMAGE) and not read_seal(path)
+    return not starts_like(path, _FOR_ONE_IMAGE)

@@ -46,7 +46,7 @@ class Pairing:
         background = next(
             (m.folder.path for m, _ in places if yolo.is_labels_folder(m.folder.path)), None
         )
-        collections: list[Path] | None = None
+        collections: list[list[Path]] | None = None
         for stem, (name, *twins) in photos.items():
             photo = folder.path / name
             mask, fault = self._in_folders(photo, places)
@@ -111,24 +111,31 @@ class Pairing:
                 return MaskSource(path, self.options), self._shared(first, photo, path)
         return None, None
 
-    def _collections_for(self, photos: Path) -> list[Path]:
+    def _collections_for(self, photos: Path) -> list[list[Path]]:
         given = self._given
-        found = [given] if given and not given.is_dir() else self._places.collections(photos, given)
-        for path in found:
-            if path not in self._collections:
-                self._collections[path] = open_collection(path, self.options), current_digest(path)
-        return found
+        return (
+            [[given]] if given and not given.is_dir() else self._places.collections(photos, given)
+        )
+
+    def _collection(self, path: Path) -> Collection:
+        if path not in self._collections:
+            self._collections[path] = open_collection(path, self.options), current_digest(path)
+        return self._collections[path][0]
 
     def _in_collections(
-        self, photo: Path, paths: list[Path]
+        self, photo: Path, ranks: list[list[Path]]
     ) -> tuple[MaskSource | None, str | None]:
         found = []
-        for path in paths:
-            try:
-                if match := self._collections[path][0].find(photo):
-                    found.append((path, *match))
-            except InputError as error:
-                return None, f"{path}: {error}"
+        for paths in ranks:
+            for path in paths:
+                collection = self._collection(path)
+                try:
+                    if match := collection.find(photo):
+                        found.append((path, *match))
+                except InputError as error:
+                    return None, f"{path}: {error}"
+            if found:
+                break
         if len(found) != 1:
             both = " and ".join(str(path) for path, *_ in found[:2])
             return None, f"{photo}: is in both {both}; choose one with `masks=`" if found else None

@@ -230,3 +230,25 @@ def test_depth_is_read_from_pfm_and_exr_is_named(cli, tmp_path, ending):
     else:
         cli("import", "depth", ".", "-o", "out")
         assert cli.json("evaluate", "out")["pixel_accuracy"] > 0.9
+
+
+def test_photos_in_one_folder_may_be_shared_out_among_files(tmp_path):
+    files = [tmp_path / "instances_first.json", tmp_path / "second.json"]
+    for name, file in zip(("a.jpg", "b.jpg"), files, strict=True):
+        put(tmp_path / name)
+        put(file, desk.coco(name))
+    assert [sample.mask.path for sample in list_folder(tmp_path).samples] == files
+
+
+@pytest.mark.parametrize(("to", "name"), [("coco", "instances.json"), ("cvat", "train.xml")])
+def test_an_export_in_the_data_set_is_read_only_once_its_source_has_gone(cli, tmp_path, to, name):
+    photo, source = build(tmp_path, "Roboflow COCO")
+    cli("label", "train", "-o", "train/out")
+    for each, output in {to: name, "order": "order.json"}.items():
+        cli("export", "train/out", "--to", each, "-o", photo.with_name(output))
+    cli("export", "train/out", "--to", "coco", "-o", "train.json")  # outside the data set
+    for expected in (source, photo.with_name(name)):
+        [sample] = list_folder(photo.parent).samples
+        assert (sample.mask.path, sample.fault) == (expected, None)
+        expected.unlink()
+    assert list_folder(photo.parent).samples[0].mask is None
