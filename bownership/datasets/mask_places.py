@@ -65,12 +65,11 @@ class MaskPlaces:
         beside = self._listed(_absolute(photos).parent)[2]
         others = {name.casefold() for name in beside} - own
         found = [path for path in found if _mentions(path, own) or not _mentions(path, others)]
-        # Our own export repeats its source, and counts only where that has gone.
-        exports = [path for path in found if read_seal(path)]
-        rank = {}
-        for is_export, files in enumerate(([p for p in found if p not in exports], exports)):
-            for path in [path for path in files if _mentions(path, own)] or files:
-                rank[path] = is_export, not _mentions(path, {"instances"})
+        if any(_mentions(path, own) and not read_seal(path) for path in found):
+            # The others may be for another split, which uses the same names.
+            here = _absolute(photos)
+            found = [p for p in found if _mentions(p, own) or _absolute(p).parent == here]
+        rank = {path: _rank(path, own) for path in found}
         return [
             [path if masks else self._as_given(path) for path in rank if rank[path] == each]
             for each in sorted(set(rank.values()))
@@ -136,6 +135,13 @@ def _absolute(path: Path) -> Path:
 
 def _mentions(path: Path, words: set[str]) -> bool:
     return not words.isdisjoint([path.stem.casefold(), *re.split(r"[\W_]+", path.stem.casefold())])
+
+
+def _rank(path: Path, own: set[str]) -> tuple[bool, ...]:
+    """Lower is likelier. Our export repeats its source, unless it has taken that one's place."""
+    is_own, has_instances = _mentions(path, own), _mentions(path, {"instances"})
+    is_export = bool(read_seal(path))
+    return is_export and not (is_own and has_instances), not is_own, not has_instances, is_export
 
 
 def _describes_many(path: Path) -> bool:

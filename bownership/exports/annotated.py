@@ -61,7 +61,7 @@ def own_files(parts: Sequence[Annotated]) -> list[Path]:
 def several_files(files: Sequence[Path]) -> InputError:
     return InputError(
         f"the results are from {len(files)} annotation files, such as {files[0]} and {files[1]}, "
-        "which cannot come back as one; export the subfolder of each"
+        "which cannot come back as one; export the subfolder of each, or choose one with `mask=`"
     )
 
 

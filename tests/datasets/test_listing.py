@@ -233,11 +233,14 @@ def test_depth_is_read_from_pfm_and_exr_is_named(cli, tmp_path, ending):
 
 
 def test_photos_in_one_folder_may_be_shared_out_among_files(tmp_path):
-    files = [tmp_path / "instances_first.json", tmp_path / "second.json"]
-    for name, file in zip(("a.jpg", "b.jpg"), files, strict=True):
-        put(tmp_path / name)
+    files = [tmp_path / "val" / name for name in ("val.json", "instances.json", "more.json")]
+    for name, file in zip(("a.jpg", "b.jpg", "c.jpg"), files, strict=True):
+        put(file.with_name(name))
         put(file, desk.coco(name))
-    assert [sample.mask.path for sample in list_folder(tmp_path).samples] == files
+    put(tmp_path / "val/d.jpg")
+    put(tmp_path / "annotations/instances_train.json", desk.coco("d.jpg"))
+    masks = [sample.mask for sample in list_folder(tmp_path).samples]
+    assert [mask and mask.path for mask in masks] == [*files, None]
 
 
 @pytest.mark.parametrize(("to", "name"), [("coco", "instances.json"), ("cvat", "train.xml")])
@@ -252,3 +255,11 @@ def test_an_export_in_the_data_set_is_read_only_once_its_source_has_gone(cli, tm
         assert (sample.mask.path, sample.fault) == (expected, None)
         expected.unlink()
     assert list_folder(photo.parent).samples[0].mask is None
+
+
+def test_an_export_may_take_the_place_of_cocos_instances(cli, tmp_path):
+    _, source = build(tmp_path / "set", "COCO")
+    cli("label", "set", "-o", "out")
+    cli("export", "out", "--to", "coco", "-o", "ordered.json")
+    (tmp_path / "ordered.json").replace(source)
+    assert list_folder(tmp_path / "set").samples[0].mask.path == source
