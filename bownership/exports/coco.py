@@ -31,12 +31,15 @@ from bownership.masks.table import format_of
 
 _ADDED = ("occludes", "occluded_by", "layer")
 
+# Run lengths, area and box. Many wait for the rest, and as dicts they would slow the collector.
+_Geometry = tuple[str, int, int, int, int, int]
+
 
 def _part(subject: Subject) -> Annotated:
     return annotated(subject, is_coco(subject.reading), _geometry)
 
 
-def _geometry(cutout: Cutout, size: Size) -> Record:
+def _geometry(cutout: Cutout, size: Size) -> _Geometry:
     """Run lengths go down the columns of the whole image."""
     height, width = cutout.inside.shape
     padded = np.zeros((width, height + 2), bool)
@@ -50,11 +53,19 @@ def _geometry(cutout: Cutout, size: Size) -> Record:
     counts = ends[1:] - ends[:-1]
     plain: Any = {"size": size[::-1], "counts": counts if counts[-1] else counts[:-1]}
     packed: Any = coco.frPyObjects(plain, size[1], size[0])
-    return {
-        "segmentation": {"size": size[::-1], "counts": packed["counts"].decode()},
-        "area": int(counts[1::2].sum()),
-        "bbox": [cutout.left, cutout.top, width, height],
-    }
+    return (
+        packed["counts"].decode(),
+        int(counts[1::2].sum()),
+        cutout.left,
+        cutout.top,
+        width,
+        height,
+    )
+
+
+def _fields(geometry: _Geometry, size: tuple[int, ...]) -> Record:
+    counts, area = geometry[:2]
+    return {"segmentation": {"size": size, "counts": counts}, "area": area, "bbox": geometry[2:]}
 
 
 def _join(parts: Sequence[Annotated], notes: list[str]) -> bytes:
@@ -134,7 +145,8 @@ def _new(parts: Sequence[Annotated], notes: list[str]) -> Record:
 def _shapes(part: Annotated, parts: Sequence[Annotated]) -> list[tuple[int, str, Record]]:
     """Files of one image each, as SA-1B's are, bring their annotations whole."""
     if part.own_file is None:
-        return part.shapes
+        size = part.size[::-1]
+        return [(region, name, _fields(each, size)) for region, name, each in part.shapes]
     file = MaskFile(part.own_file)
     with reading(file.path, "COCO file"):
         entry, *others = _entries(file)

@@ -48,9 +48,13 @@ def _box_and_channels(layer: Layer) -> tuple[bytes, list[bytes]]:
     box = struct.pack(">4i", layer.top, layer.left, layer.top + height, layer.left + width)
     # PackBits is slow on a photo's pixels, and only shortens the clear ones.
     is_dense = np.mean(layer.pixels[::8, ::8, 3] > 0) > _DENSE
-    colours = [layer.pixels[..., each] for each in range(3)]
-    stored = [_RAW + each.copy().tobytes() if is_dense else _packbits(each) for each in colours]
-    return box, [*stored, _packbits(layer.pixels[..., 3])]
+    store = _raw if is_dense else _packbits
+    colours = [store(layer.pixels[..., each]) for each in range(3)]
+    return box, [*colours, _packbits(layer.pixels[..., 3])]
+
+
+def _raw(values: Array) -> bytes:
+    return b"".join([_RAW, np.ascontiguousarray(values).data])
 
 
 def _packbits(values: Array) -> bytes:
