@@ -27,6 +27,7 @@ import bownership
 from bownership import quality
 from bownership.backbones.dinov2 import Dinov2Small
 from bownership.datasets.listing import list_folder
+from bownership.exports.format import FolderExport
 from bownership.exports.table import EXPORTS
 from bownership.files.images import read_photo
 from bownership.metrics.ssim import grey
@@ -166,7 +167,7 @@ def large(data):
         decoding,
     )
     for to, each_export in EXPORTS.items():
-        ending = "" if to == "layers" else each_export.kind.endings[0]
+        ending = "" if isinstance(each_export, FolderExport) else each_export.kind.endings[0]
         for fill in (False, True)[: 1 + (to == "ora")]:
             outputs = (f"{to}{fill}{number}{ending}" for number in itertools.count())
 

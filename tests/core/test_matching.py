@@ -8,6 +8,7 @@ from scipy import ndimage
 
 import bownership
 from bownership.core.matching import NO_BORDER, mask_has_changed, match_labels
+from bownership.exports.format import FolderExport
 from bownership.exports.table import EXPORTS
 from bownership.geometry.gaps import close_gaps
 from bownership.masks.fitting import read_image
@@ -113,5 +114,6 @@ def test_a_result_just_computed_is_exported_without_a_search(monkeypatch, tmp_pa
     ):
         monkeypatch.setattr(f"bownership.{name}", None)
     for to, export in EXPORTS.items():
-        bownership.export(result, to, tmp_path / f"{to}{export.kind.endings[0]}")
+        ending = "" if isinstance(export, FolderExport) else export.kind.endings[0]
+        bownership.export(result, to, tmp_path / f"{to}{ending}")
     assert len(list(tmp_path.iterdir())) == len(EXPORTS)
