@@ -153,7 +153,7 @@ async def _body(request: Request, **fields: type) -> dict[str, Any]:
         raise HTTPException(413)
     try:
         body = await request.json()
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         body = None
     if not isinstance(body, dict) or not all(isinstance(body.get(n), k) for n, k in fields.items()):
         raise InputError(f"the request must be a JSON object with {', '.join(fields)}")

@@ -1,7 +1,7 @@
 """The checks that every kind of model file shares."""
 
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -9,10 +9,8 @@ from bownership.arrays import Array
 from bownership.backbones.table import BACKBONES
 from bownership.errors import ModelError
 
-Architecture = TypeVar("Architecture")
 
-
-def checked_architecture(
+def checked_architecture[Architecture](
     settings: dict[str, Any], arrays: dict[str, Array], architectures: Mapping[str, Architecture]
 ) -> Architecture:
     """The one that the file names, once its weights are numbers and its backbones are ours."""

@@ -18,6 +18,7 @@ from bownership.limits import is_out_of_memory
 FOLDER_VARIABLE = "BOWNERSHIP_BACKBONE"
 _CONFIG, _WEIGHTS = COPY_FILES = ("config.json", "model.safetensors")
 _GPU_BATCH = 16
+_LONGEST_WAIT = 86_400  # seconds
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Runtime:
     device: str = "auto"
 
     @classmethod
-    def of(cls, folder: str | Path | None, device: str | None) -> "Runtime":
+    def of(cls, folder: str | Path | None, device: str | None) -> Runtime:
         """From a public function's arguments."""
         if not re.fullmatch(r"auto|cpu|mps|cuda(:\d+)?", device or "auto"):
             raise InputError(f"`device=` must be auto, cpu, cuda, cuda:N or mps, not {device!r}")
@@ -125,6 +126,8 @@ def _load(checkpoint: Checkpoint, folder: Path | None, device: str) -> Any:
 def _download(checkpoint: Checkpoint) -> None:
     """The hub's client draws a progress bar on a terminal."""
     hub, name = _library("huggingface_hub"), checkpoint.repository
+    # Set to years, to mean never, it overflows the system's timer.
+    hub.constants.HF_HUB_ETAG_TIMEOUT = min(hub.constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
     is_cached = hub.try_to_load_from_cache(name, _WEIGHTS, revision=checkpoint.revision)
     if not is_cached and not hub.constants.HF_HUB_OFFLINE:
         print(f"Downloading {name} ({checkpoint.megabytes} MB), once", file=sys.stderr, flush=True)

@@ -66,7 +66,7 @@ def instaorder(
     _run(plan_instaorder(sources), output, force, "no photo")
 
 
-def _run(plan: "ImportPlan", output: Path, force: bool, lacking: str) -> None:
+def _run(plan: ImportPlan, output: Path, force: bool, lacking: str) -> None:
     from bownership.pipeline.importing import import_labels
 
     with common.progress_line() as progress:

@@ -157,7 +157,7 @@ def annotate(
         serve(workspace, port, announce)
 
 
-def finish_folder(verb: str, report: "FolderReport", output: Path) -> None:
+def finish_folder(verb: str, report: FolderReport, output: Path) -> None:
     summary = f"{verb} {counted(report.done, 'image')} into {output}."
     common.finish(
         summary + f" {report.current:,} up to date." * bool(report.current),
@@ -166,7 +166,7 @@ def finish_folder(verb: str, report: "FolderReport", output: Path) -> None:
     )
 
 
-def _summarise(result: "Ownership", written: list[Path]) -> None:
+def _summarise(result: Ownership, written: list[Path]) -> None:
     say(f"{counted(len(result.regions), 'region')}, {counted(len(result.borders), 'border')}.")
     say(str(result.reading))
     background = result.background

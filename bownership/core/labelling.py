@@ -22,7 +22,7 @@ class Labelling:
     back: Array  # (N,) the id of the other region
     occludes: Array  # (N,) False where the border is marked "no occlusion", and has no owner
 
-    def select(self, rows: Array) -> "Labelling":
+    def select(self, rows: Array) -> Labelling:
         return Labelling(self.points[rows], self.front[rows], self.back[rows], self.occludes[rows])
 
 

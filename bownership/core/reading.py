@@ -95,7 +95,7 @@ class Readings(Notes):
     objects: int = 0
 
     @classmethod
-    def of(cls, readings: Iterable[Reading | None]) -> "Readings":
+    def of(cls, readings: Iterable[Reading | None]) -> Readings:
         total = cls()
         for reading in readings:
             total.add(reading)

@@ -19,7 +19,7 @@ class Targets:
     occludes: Array
     occlusion_weight: Array
 
-    def at_sides(self, sides: Array) -> "Targets":
+    def at_sides(self, sides: Array) -> Targets:
         """The targets for borders whose first sides are `sides` here; -1 has no label."""
         border, known = sides >> 1, sides >= 0
         return Targets(

@@ -41,7 +41,7 @@ class Potentials:
         pairwise = self.pairwise[np.arange(len(self.edges)), first, second]
         return np.asarray(unary.sum(axis=-1) + pairwise.sum(axis=-1))
 
-    def pin(self, pinned: Array | None) -> "Potentials":
+    def pin(self, pinned: Array | None) -> Potentials:
         """Rule out all other labels at the nodes that are not FREE in the (N,) `pinned`."""
         if pinned is None:
             return self

@@ -31,7 +31,7 @@ class Stations:
         normal: Array = self.tangent * np.complex64(-1j)
         return normal
 
-    def part(self, rows: slice) -> "Stations":
+    def part(self, rows: slice) -> Stations:
         """Some of the stations, for `cells` and `fractions`."""
         return replace(self, point=self.point[rows], tangent=self.tangent[rows])
 

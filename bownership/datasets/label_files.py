@@ -103,7 +103,7 @@ class LabelledFolders:
         masks: str | Path | None = None,
         owners: str | Path | None = None,
         options: MaskOptions = DEFAULT_OPTIONS,
-    ) -> "LabelledFolders":
+    ) -> LabelledFolders:
         masks, owners = (Path(path) if path else None for path in (masks, owners))
         paths = map(Path, [folders] if isinstance(folders, str | Path) else folders)
         samples, notes = {}, []

@@ -15,7 +15,7 @@ class DataFolder:
         self.depth, self.disparity = root / "depth", root / "disparity"
 
     @classmethod
-    def holding(cls, file: Path) -> tuple["DataFolder", str]:
+    def holding(cls, file: Path) -> tuple[DataFolder, str]:
         """The folder of a photo or a mask, and the image's name in it."""
         file = file.absolute()
         home = next((up for up in file.parents if up.name in (_IMAGES, _MASKS)), None)

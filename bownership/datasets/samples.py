@@ -46,10 +46,10 @@ class Sample:
             raise self._error(f"{self.name}: has no photo")
         return self.photo
 
-    def with_mask(self, path: Path) -> "Sample":
+    def with_mask(self, path: Path) -> Sample:
         return replace(self, mask=MaskSource(path))
 
-    def with_fresh_entry(self) -> "Sample":
+    def with_fresh_entry(self) -> Sample:
         """The same image, after its COCO or CVAT file may have changed."""
         if (
             self.mask is None

@@ -45,7 +45,7 @@ class HeadRecipe:
     dropout: float = 0.5  # of the backbones' channels
 
     @classmethod
-    def for_images(cls, count: int, has_start: bool, steps: int | None) -> "HeadRecipe":
+    def for_images(cls, count: int, has_start: bool, steps: int | None) -> HeadRecipe:
         steps = steps or int(np.clip(_STEPS_PER_IMAGE * count, 200, 6000))
         views = min(_VIEWS_PER_IMAGE * count, -(-steps // 2))
         rounds = -(-views // _MOST_VIEWS)

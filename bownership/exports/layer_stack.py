@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from bownership.exports.subject import Subject
 from bownership.limits import check_limit
 from bownership.matting.cutting import Cutter, Layer
 from bownership.matting.packed import packed, unpacked
 from bownership.workers import available_cores
-
-Encoded = TypeVar("Encoded")
 
 TAKES = ("groups", "fill")
 _MOST_THREADS = 4  # each holds a layer
@@ -29,7 +26,9 @@ class LayerStack:
         self.profile: bytes | None = profile if profile[16:20] == b"RGB " else None
         self._fill, self._unmix = subject.choices.fill, unmix
 
-    def encoded(self, encode: Callable[[Layer], Encoded], merged: bool = False) -> list[Encoded]:
+    def encoded[Encoded](
+        self, encode: Callable[[Layer], Encoded], merged: bool = False
+    ) -> list[Encoded]:
         """Each layer, front first. `merged` puts the whole photo before them."""
         photo = packed(self.photo)
         with ThreadPoolExecutor(min(available_cores(), _MOST_THREADS)) as pool:

@@ -24,7 +24,7 @@ IMAGE_SUFFIXES = frozenset(
 _WRITTEN = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".tif": "TIFF", ".webp": "WEBP"}
 PICTURE_ENDINGS = tuple(_WRITTEN)
 _OVERSHOOT = 0.5  # of the range, which sharpening or resampling can add to floats
-PhotoInput = str | Path | Image.Image | Array
+type PhotoInput = str | Path | Image.Image | Array
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ class Rule(Enum):
     UNLESS_LABELS = auto()  # for `save` and `export`, which behave as Python functions do
     FORCE = auto()
 
-    def unless(self, force: bool) -> "Rule":
+    def unless(self, force: bool) -> Rule:
         return Rule.FORCE if force else self
 
 
@@ -56,7 +56,7 @@ class Guard:
 
     def claim(
         self, path: Path, kind: OutputKind, holds: Holds | None = None, used_by: Path | None = None
-    ) -> "Output":
+    ) -> Output:
         """`holds` says whose owners it will have. `used_by` has labels that need the old file."""
         refuse_inputs([path], self._inputs)
         if (place := Path(os.path.realpath(path))) in self._claimed:
@@ -139,7 +139,7 @@ class Output:
             return seal.kind == kind.name and seal.has_labels <= Seal("", self._holds).has_labels
         try:
             return bool(kind.recognises and kind.recognises(self.path))
-        except (InputError, ModelError):
+        except InputError, ModelError:
             return False
 
 

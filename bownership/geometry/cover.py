@@ -25,7 +25,8 @@ class Cover:
     """A *cell* is all the pixels that one set of shapes covers. Cell 0 has none."""
 
     cells: Array  # (H, W)
-    shapes: "scipy.sparse.csr_array"  # (cells, shapes) 1 where the shape covers the cell
+    # (cells, shapes) 1 where the shape covers the cell. Unquoted, `dataclass` would import it.
+    shapes: "scipy.sparse.csr_array"  # noqa: UP037
     cell_areas: Array
 
     @cached_property
@@ -39,7 +40,7 @@ class Cover:
         once = shared.row < shared.col
         return shared.row[once], shared.col[once], shared.data[once]
 
-    def without(self, dropped: Array) -> "Cover":
+    def without(self, dropped: Array) -> Cover:
         """The `dropped` shapes keep their numbers, and cover nothing."""
         kept = scipy.sparse.csr_array(self.shapes * ~dropped)
         kept.eliminate_zeros()
@@ -87,7 +88,7 @@ def find_cover(shapes: Iterable[list[Cutout]], size: tuple[int, int]) -> Cover:
     )
 
 
-def _members(older: Array, added: Array, areas: Array, count: int) -> "scipy.sparse.csr_array":
+def _members(older: Array, added: Array, areas: Array, count: int) -> scipy.sparse.csr_array:
     cell = step = np.flatnonzero(areas[1:]) + 1
     rows, columns, total = [cell[:0]], [cell[:0]], 0
     while len(cell):

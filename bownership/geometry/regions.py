@@ -79,7 +79,7 @@ def resized(mask: Array, rows: int, columns: int) -> Array:
     """The mask at another resolution."""
     if (rows, columns) == mask.shape:
         return mask
-    y, x = map(_cell_centres, (rows, columns), mask.shape)
+    y, x = map(_cell_centres, (rows, columns), mask.shape, strict=True)
     return mask.take(x, axis=1).take(y, axis=0) if rows > len(mask) else mask[np.ix_(y, x)]
 
 

@@ -39,7 +39,7 @@ def _entries(file: MaskFile) -> list[Entry]:
     return entries_in(parse(file.path).getroot())
 
 
-def entries_in(root: "Element") -> list[Entry]:
+def entries_in(root: Element) -> list[Entry]:
     if root.tag == "annotation":
         raise InputError("is Pascal VOC's list of boxes; give the PNG in SegmentationObject")
     images = root.findall("image")
@@ -50,7 +50,7 @@ def entries_in(root: "Element") -> list[Entry]:
     ]
 
 
-def objects_in(image: "Element") -> dict[int, list["Element"]]:
+def objects_in(image: Element) -> dict[int, list[Element]]:
     """Shapes with the same label and group are one object. Objects are numbered from 1."""
     groups: dict[object, list[Element]] = {}
     for index, shape in enumerate(child for child in image if child.tag in _OUTLINES):
@@ -68,7 +68,7 @@ def objects_in(image: "Element") -> dict[int, list["Element"]]:
     return objects
 
 
-def _read_image(image: "Element") -> Objects:
+def _read_image(image: Element) -> Objects:
     found = [
         Shape(number, partial(_draw, parts), parts[0].get("label"), max(map(_z, parts)))
         for number, parts in objects_in(image).items()
@@ -79,15 +79,15 @@ def _read_image(image: "Element") -> Objects:
     )
 
 
-def _z(shape: "Element") -> float:
+def _z(shape: Element) -> float:
     return float(shape.get("z_order") or 0)
 
 
-def _draw(parts: list["Element"], size: Size) -> list[Cutout]:
+def _draw(parts: list[Element], size: Size) -> list[Cutout]:
     return [cutout for shape in parts for cutout in _cutouts(shape, size)]
 
 
-def _cutouts(shape: "Element", size: Size) -> list[Cutout]:
+def _cutouts(shape: Element, size: Size) -> list[Cutout]:
     values = shape.attrib
     if shape.tag == "polygon":
         return shapes.polygon(re.findall(r"[^;,\s]+", values["points"]), size)

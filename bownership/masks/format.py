@@ -50,7 +50,7 @@ class Objects:
 
 
 # What a reader gives. A picture or an array is still to be taken as ids, colours or a stack.
-Decoded = RegionMap | Objects | Image.Image | Array
+type Decoded = RegionMap | Objects | Image.Image | Array
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,7 @@ from bownership.masks.format import Decoded, Objects
 from bownership.masks.objects import confident, flatten
 from bownership.masks.region_map import RegionMap
 
-MaskValue = Image.Image | Array | Sequence[Any]
+type MaskValue = Image.Image | Array | Sequence[Any]
 # Turns errors in decoding into ours.
 Decoding = Callable[[], AbstractContextManager[None]]
 

@@ -16,7 +16,7 @@ from bownership.masks.format import Entry, MaskFile
 from bownership.masks.partition import MaskValue
 from bownership.masks.table import format_of, formats_for
 
-MaskInput = str | Path | MaskValue
+type MaskInput = str | Path | MaskValue
 BACKGROUND = Entry(yolo.background)
 
 

@@ -11,7 +11,7 @@ from bownership.geometry.regions import resized
 from bownership.matting.band import Band
 from bownership.matting.packed import unpacked
 
-Rows = slice | Array  # of a band
+type Rows = slice | Array  # of a band
 
 FEATURES = 12
 _MASK_BLURS = (0.5, 0.9, 1.6)  # the first in the mask's pixels, and the others in slacks

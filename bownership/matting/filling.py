@@ -32,7 +32,7 @@ class Filler:
         """Add to a layer's packed `pixels`, only where an opaque layer hides them."""
         corners = np.array([(each.start, each.stop) for each in window]).T * self._scale
         low, high = corners[0].astype(int), np.ceil(corners[1] - 1e-6).astype(int)
-        cells = tuple(map(slice, low, high))
+        cells = tuple(map(slice, low, high, strict=True))
         layers = self._layers[cells]
         own = layers == layer
         if not own.any() or not (layers < layer).any():

@@ -50,7 +50,7 @@ def _batches(band: Band) -> list[slice]:
     """All of a tile's rows stay together, so that no two batches touch one pixel."""
     firsts = np.flatnonzero(np.diff(band.corners, axis=0, prepend=-1).any(axis=1))
     starts = firsts[:: max(1, _PIXELS_AT_ONCE // band.tile**2)].tolist()
-    return list(map(slice, starts, [*starts[1:], len(band.corners)]))
+    return list(map(slice, starts, [*starts[1:], len(band.corners)], strict=False))
 
 
 def _decide(band: Band, evidence: Evidence, opaque: Array, rows: slice) -> tuple[Array, ...]:

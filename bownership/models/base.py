@@ -67,7 +67,7 @@ class Model(BackboneUser, ABC):
 
     @classmethod
     @abstractmethod
-    def unpack(cls, settings: dict[str, Any], arrays: dict[str, Array]) -> "Model":
+    def unpack(cls, settings: dict[str, Any], arrays: dict[str, Array]) -> Model:
         """The reverse of `pack`. It checks what it is given."""
 
     def files(self) -> list[Path | None]:

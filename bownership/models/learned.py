@@ -39,7 +39,7 @@ class LearnedModel(Model):
     networks: Sequence[Weights] = field(repr=False)  # their scores are averaged
     crf: Array = field(repr=False)  # (2, weights) for WITH_PHOTO and MASK_ALONE
     knows_occlusion: bool  # whether its training data had borders that are no occlusion
-    partner: "LearnedModel | None" = None  # a second model, whose errors differ from this one's
+    partner: LearnedModel | None = None  # a second model, whose errors differ from this one's
     withheld: frozenset[str] = frozenset()  # groups of cues, to measure what they add
 
     @cached_property

@@ -79,7 +79,7 @@ class States:
     occlusion: Array  # (B,) log-odds
 
 
-def run_network(run: "Run", inputs: Inputs) -> States:
+def run_network(run: Run, inputs: Inputs) -> States:
     weights = run.weights
     cues = inputs.cues
     station = run.by_rows(run.read_stations, cues["even"], cues["odd"])
@@ -136,7 +136,7 @@ class Run:
             ends = (
                 relu(sparse_dot(at_ends, arms) + end @ angles).reshape(len(own), 2, -1).sum(axis=1)
             )
-            region, pair = map(sparse_dot, spread, (regions, pairs))
+            region, pair = map(sparse_dot, spread, (regions, pairs), strict=True)
             mixed = self.mix(name, own, swap_pairs(own), region, swap_pairs(region), pair, ends)
             return rows + self.drop(mixed) @ out
 

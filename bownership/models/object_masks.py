@@ -58,7 +58,7 @@ def _random_style(rng: np.random.Generator) -> Callable[[Array], Array]:
     """One for the whole image. Growing makes overlaps, and shrinking makes gaps."""
     style, growth = rng.random(), rng.choice([0, 0, 0, -1, 1, 2])
     if style < 0.15:
-        return np.asarray
+        return lambda values: values
     if style < 0.35:
         return partial(_blob, cells=int(rng.integers(16, 60)), level=0.5 - 0.08 * growth, rng=rng)
     tolerance = 0.8 * np.exp(rng.uniform(0, 1.3))

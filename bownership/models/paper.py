@@ -70,7 +70,7 @@ class PaperModel(Model):
         return settings, {"weights": self.weights}
 
     @classmethod
-    def unpack(cls, settings: dict[str, Any], arrays: dict[str, Array]) -> "PaperModel":
+    def unpack(cls, settings: dict[str, Any], arrays: dict[str, Array]) -> PaperModel:
         choices = Choices(**settings["choices"])
         if choices not in ALL_CHOICES or arrays["weights"].shape != (2 * _CUE_COUNT + 2,):
             raise ModelError("does not have the settings and weights of a paper model")

@@ -51,7 +51,7 @@ class Recipe:
     objective: Objective = field(default_factory=Objective)
 
     @classmethod
-    def for_images(cls, count: int, adapting: bool, steps: int | None = None) -> "Recipe":
+    def for_images(cls, count: int, adapting: bool, steps: int | None = None) -> Recipe:
         steps = steps or int(np.clip(9 * count, 180, 6000))
         return cls(steps, rate=1e-3 if adapting else 4e-3)
 
@@ -136,7 +136,7 @@ def fit(
                     _gradient, optimiser.weights, model.scaling, images, odds / odds.sum(), recipe
                 )
                 parts = list(threads.map(gradient, rng.spawn(_SHARDS)))
-                optimiser.step({name: sum(part[name] for part in parts) for name in parts[0]}, rate)  # type: ignore[misc]
+                optimiser.step({name: sum(part[name] for part in parts) for name in parts[0]}, rate)
     progress("Training", recipe.steps, recipe.steps)
     # A model file holds half precision; rounding here makes the saved model the same as this one.
     return ContourModel.unpack(*model.pack())
@@ -200,7 +200,7 @@ def _gradient(
 
 def _draw(views: Sequence[View], object_odds: float, rng: np.random.Generator) -> View:
     odds = np.where([view.of_objects for view in views], object_odds, 1)
-    return views[rng.choice(len(views), p=odds / odds.sum())]
+    return views[int(rng.choice(len(views), p=odds / odds.sum()))]
 
 
 def _hide(scaling: Scaling, recipe: Recipe, rng: np.random.Generator) -> set[str]:

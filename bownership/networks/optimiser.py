@@ -42,7 +42,7 @@ def _orthogonalise(matrix: Array) -> Array:
     for _ in range(4):
         gram = matrix @ matrix.T
         matrix = 3.4445 * matrix + (-4.775 * gram + 2.0315 * (gram @ gram)) @ matrix
-    return matrix  # type: ignore[no-any-return]
+    return matrix
 
 
 def initial_weights(shapes: dict[str, tuple[int, ...]], rng: np.random.Generator) -> Weights:

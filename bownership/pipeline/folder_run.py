@@ -58,7 +58,7 @@ class FolderReport:
     notes: list[str] = field(default_factory=list, repr=False)
 
     @classmethod
-    def of(cls, outcomes: Iterable[Outcome]) -> "FolderReport":
+    def of(cls, outcomes: Iterable[Outcome]) -> FolderReport:
         report, readings = cls(), Readings()
         for outcome in outcomes:
             readings.add(outcome.reading)

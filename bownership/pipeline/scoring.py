@@ -97,7 +97,7 @@ def score_models(
         chosen = np.column_stack([first_owns >= 0.5, first_owns < 0.5])
         chosen &= ~np.reshape(silent, (-1, 1))
         right = [chosen.ravel()[side] & (side >= 0) for side in sides]
-        counts = np.sum(list(map(count_right, owned, right)), axis=0)
+        counts = np.sum(list(map(count_right, owned, right, strict=True)), axis=0)
         return ModelScore(counts, cuts, first_owns, owners.occlusion, *known)
 
     scores = {name: score(model.predict(borders, photo).decode()) for name, model in models.items()}

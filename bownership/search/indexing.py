@@ -197,7 +197,7 @@ def _stamp(photo: Path, mask: MaskSource | None) -> str:
     try:
         status = photo.stat()
         return f"{status.st_size} {status.st_mtime_ns} {mask.digest() if mask else ''}"
-    except (OSError, BownershipError):
+    except OSError, BownershipError:
         return ""  # describing it will say what is wrong
 
 

@@ -62,7 +62,7 @@ class Learned(Method):
         }
 
     @classmethod
-    def checked(cls, features: list[str], weights: dict[str, Any]) -> "Learned":
+    def checked(cls, features: list[str], weights: dict[str, Any]) -> Learned:
         arrays = {name: np.asarray(values, np.float32) for name, values in weights.items()}
         if (
             features != [name for name in global_features.FEATURES if name in features]
@@ -74,7 +74,7 @@ class Learned(Method):
         return cls(features, arrays)
 
     @classmethod
-    def load(cls, path: Path) -> "Learned":
+    def load(cls, path: Path) -> Learned:
         with reading(path, "similarity file", ModelError):
             settings, weights = read_archive(path, "similarity", VERSION, 1_000_000)
             return cls.checked(settings["features"], weights)

@@ -150,7 +150,7 @@ def rank_features(pairs: Array, feature: Array, alike: Array, milliseconds: Arra
     correlation = scores @ scores.T / len(alike)
     independence = 1 / np.diag(np.linalg.inv(correlation[:-1, :-1] + 1e-3 * np.eye(len(FEATURES))))
     columns = (independence.tolist(), np.abs(correlation[-1, :-1]).tolist(), milliseconds.tolist())
-    return sorted(map(Merit, FEATURES, *columns), key=lambda merit: -merit.value)
+    return sorted(map(Merit, FEATURES, *columns, strict=True), key=lambda merit: -merit.value)
 
 
 def _measure(source: PhotoInput) -> tuple[Array, list[float]]:

@@ -139,7 +139,7 @@ def _check(connection: sqlite3.Connection) -> None:
 
 
 def _halves(values: Array) -> bytes:
-    return values.astype("<f2").tobytes()
+    return bytes(values.astype("<f2").tobytes())
 
 
 def _stacked(rows: Iterable[tuple[bytes]], kind: str) -> Array:

@@ -20,7 +20,7 @@ class RegionGraph:
 
     def merge(
         self, cost: Array, most: int, limit: float = np.inf, movers: Array | slice = slice(None)
-    ) -> "RegionGraph":
+    ) -> RegionGraph:
         """Merge across up to `most` edges: the cheapest, of those that are a mover's cheapest."""
         order = np.argsort(cost, kind="stable")
         cheapest = np.full(len(self), len(cost))

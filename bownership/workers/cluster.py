@@ -7,19 +7,16 @@ from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from itertools import islice
 from queue import Empty, SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 from bownership.errors import BownershipError
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _IN_FLIGHT_PER_THREAD = 4
 _CONNECT_SECONDS, _COUNT_SECONDS = 10, 1.0
 _LARGE_GRAPH = "distributed.admin.large-graph-warning-threshold"
 
 
-def run_on_cluster(
+def run_on_cluster[Item, Result](
     work: Callable[[Sequence[Item]], list[Result]],
     items: Sequence[Item],
     batch: int,
@@ -74,7 +71,7 @@ def _connected(address: str) -> Iterator[Any]:
             ) from error
 
 
-def _finished(
+def _finished[Item](
     client: Any, shared: Any, batches: Iterator[Sequence[Item]]
 ) -> Iterator[tuple[Sequence[Item], list[Any] | None]]:
     """Each batch with its results, or with None if Dask gave up on it for killing workers."""
@@ -114,5 +111,5 @@ def _identity(work: Any) -> Any:
     return work
 
 
-def _call(work: Callable[[Any], Result], wrapped: _Opaque) -> Result:
+def _call[Result](work: Callable[[Any], Result], wrapped: _Opaque) -> Result:
     return work(wrapped.item)

@@ -8,24 +8,22 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
-from typing import Any, TypeVar
+from typing import Any
 
 from bownership.errors import BownershipError, UnusedLabelWarning, warn_unused
 from bownership.workers.cores import available_cores, one_blas_thread
 from bownership.workers.progress import Progress, no_progress, with_progress
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-
 KILLED = "its worker was killed, perhaps for memory"
 
 _LARGEST_CHUNK, _CHUNKS_AHEAD = 16, 4
 _MOST_ON_WINDOWS = 61  # it cannot wait for more processes at once
+# A forked worker has all that is imported already. Only on Linux is that safe.
+_START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 _work: Callable[[Any], Any]  # set in each worker, so that it is sent only once
 
 
-def run_all(
+def run_all[Item, Result](
     work: Callable[[Item], Result],
     items: Sequence[Item],
     jobs: int | None = None,
@@ -45,7 +43,7 @@ def run_all(
         yield from with_progress(results, len(items), progress, stage)
 
 
-def _surviving(
+def _surviving[Item, Result](
     work: Callable[[Item], Result],
     items: Sequence[Item],
     jobs: int,
@@ -76,10 +74,11 @@ def _surviving(
                 suspects_end = done + (_CHUNKS_AHEAD * jobs + 1) * size
 
 
-def _pooled(
+def _pooled[Item, Result](
     work: Callable[[Item], Result], items: Sequence[Item], jobs: int, size: int, ahead: int
 ) -> Iterator[Result]:
     from concurrent.futures import ProcessPoolExecutor  # slow to import
+    from multiprocessing import get_context
 
     def oldest() -> list[Result]:
         results, caught = waiting.popleft().result()
@@ -87,7 +86,7 @@ def _pooled(
             warn_unused(message)
         return results
 
-    pool = ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(work,))
+    pool = ProcessPoolExecutor(jobs, get_context(_START_METHOD), _start_worker, (work,))
     waiting: deque[Future[tuple[list[Result], list[str]]]] = deque()
     try:
         for start in range(0, len(items), size):

@@ -1,9 +1,6 @@
 """Reports how far a long job has got."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 # Called with the stage's name, the steps done, and the steps in all.
 Progress = Callable[[str, int, int], None]
@@ -13,7 +10,7 @@ def no_progress(stage: str, done: int, total: int) -> None:
     """Show nothing."""
 
 
-def with_progress(
+def with_progress[Item](
     items: Iterable[Item], total: int, progress: Progress, stage: str
 ) -> Iterator[Item]:
     progress(stage, 0, total)
