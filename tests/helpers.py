@@ -1,4 +1,5 @@
 import json
+import shutil
 import sys
 import time
 from dataclasses import replace
@@ -100,3 +101,17 @@ def decided(mask, fronts, photo=None):
         return replace(border, owner=claim[0], probability=fronts.get(claim, 0.9), occlusion=0.9)
 
     return replace(result, borders=list(map(owned, result.borders)))
+
+
+def every(step, folder, to):
+    """A data folder with some of another's images, to keep a test short."""
+    for mask in sorted((folder / "masks").iterdir())[::step]:
+        for path in (
+            mask,
+            folder / f"images/{mask.stem}.jpg",
+            *folder.glob(f"truth/{mask.stem}-*"),
+        ):
+            (to / path.parent.name).mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(path, to / path.parent.name / path.name)
+    shutil.copyfile(folder / "scenes.csv", to / "scenes.csv")
+    return to

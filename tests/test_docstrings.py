@@ -48,6 +48,7 @@ def test_a_public_name_has_its_parameters_returns_and_an_example(item):
 def test_the_type_that_a_public_function_returns_is_public(item):
     returned = inspect.get_annotations(item)["return"]
     for kind in (returned, *getattr(returned, "__args__", ())):
+        kind = getattr(kind, "__value__", kind)  # of an alias
         assert kind in NAMES or not getattr(kind, "__module__", "").startswith("bownership")
 
 

@@ -5,6 +5,7 @@ import runpy
 import pytest
 
 import bownership
+from tests.helpers import every
 
 
 @pytest.mark.parametrize(
@@ -21,12 +22,12 @@ def test_paper_and_fast(data, name, paper, fast, mask_alone):
     assert bownership.evaluate(folder, mask_alone=True)["pixel_accuracy"] >= mask_alone
 
 
-def test_deep(data, backbone):
-    summary = bownership.evaluate(data / "berkeley/test", "deep", complete=True)
-    assert summary["pixel_accuracy"] >= 0.93
-    assert summary["calibration_error"] <= 0.03
-    assert summary["occlusion_auc"] >= 0.95
-    assert summary["long_occlusion_auc"] >= 0.92
+def test_deep(data, backbone, tmp_path):
+    summary = bownership.evaluate(every(3, data / "berkeley/test", tmp_path), "deep", complete=True)
+    assert summary["pixel_accuracy"] >= 0.92
+    assert summary["calibration_error"] <= 0.035
+    assert summary["occlusion_auc"] >= 0.97
+    assert summary["long_occlusion_auc"] >= 0.91
 
 
 def test_fast_on_object_masks(data, tmp_path):

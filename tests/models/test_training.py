@@ -72,6 +72,8 @@ def test_occlusion_is_given_only_by_a_model_that_saw_both_kinds(tmp_path):
 
 
 def test_deep_adapts_from_the_shipped_weights(backbone, folder):
+    for name in ("astronaut", "camera"):
+        (folder / f"annotations/{name}.json").unlink()
     model = bownership.train(folder, start="deep", steps=3)
     assert model.kind == "deep"
     assert model.digest != bownership.load_model("deep").digest

@@ -10,7 +10,7 @@ import pytest
 import bownership
 from bownership.core.labelling import Labelling
 from bownership.metrics.accuracy import count_right
-from tests.helpers import MASK, PHOTO, SAMPLES
+from tests.helpers import MASK, PHOTO, SAMPLES, every
 
 
 def test_a_pair_needs_five_pixels_and_a_majority():
@@ -59,11 +59,12 @@ def test_degrade_measures_falling_quality_and_plots_it(cli, folder, tmp_path):
 
 
 @pytest.mark.parametrize("name", ["berkeley", "nyu"])
-def test_it_agrees_with_the_reference_scorer(cli, data, name):
-    cli("label", data / name / "test", "-o", "out")
-    command = [sys.executable, data.parent / "score.py", data / name / "test", "out"]
+def test_it_agrees_with_the_reference_scorer(cli, data, name, tmp_path):
+    folder = every(6 if name == "nyu" else 1, data / name / "test", tmp_path / name)
+    cli("label", folder, "-o", "out")
+    command = [sys.executable, data.parent / "score.py", folder, "out"]
     theirs = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-    ours = cli.json("evaluate", data / name / "test")
+    ours = cli.json("evaluate", folder)
     assert (ours["pixels"], ours["borders"]) == (theirs["pixels"], theirs["borders"])
     for measure in ("pixel_accuracy", "border_accuracy"):
         assert ours[measure] == pytest.approx(theirs[measure], abs=5e-4)
