@@ -60,7 +60,8 @@ def _raw(values: Array) -> bytes:
 def _packbits(values: Array) -> bytes:
     from imagecodecs import packbits_encode  # slow to import
 
-    rows = list(map(packbits_encode, np.ascontiguousarray(values)))
+    # `ascontiguousarray` would leave a single pixel with a stride that the encoder refuses.
+    rows = list(map(packbits_encode, values.copy()))
     return b"".join([_PACKBITS, np.array(list(map(len, rows)), ">u2").tobytes(), *rows])
 
 

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image, ImageCms
 
 import bownership
+from bownership.exports.photoshop import _packbits
 from tests.helpers import MASK, PHOTO, boxes, contents, decided, layered_scene, pixels
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning", "ignore::ResourceWarning")
@@ -112,3 +113,12 @@ def test_names_in_any_script(tmp_path, to):
     result = bownership.label(PHOTO, MASK)
     result.names = {5: "<Tasse à café> ☕🍰"}
     assert result.name(5) in [name for name, _, _ in exported(result, to, tmp_path)]
+
+
+@pytest.mark.parametrize("to", FORMATS)
+@pytest.mark.parametrize("size", [(1, 1), (1, 9), (9, 1)])
+def test_a_layer_may_be_one_pixel_wide_or_high(tmp_path, to, size):
+    mask = boxes((1, 0, 0, *size))
+    result = decided(mask, {(1, 0): 0.9}, np.full((100, 100, 3), 90, np.uint8))
+    assert len(exported(result, to, tmp_path)) == 2
+    assert _packbits(np.zeros((*size, 4), np.uint8)[..., 3])
