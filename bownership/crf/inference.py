@@ -9,6 +9,7 @@ from bownership.crf.propagation import Beliefs
 
 MOST_ENUMERATED = 4096  # labellings
 _TIE_BREAK = 1e-7
+_LATER_TOLERANCE = 0.02  # in log-odds, so at most 0.005 in a probability
 
 
 def marginals(potentials: Potentials, pinned: Array | None = None) -> Array:
@@ -30,8 +31,31 @@ def marginals(potentials: Potentials, pinned: Array | None = None) -> Array:
     >>> marginals(agree, pinned=np.array([0, crf.FREE])).round(2).tolist()
     [[1.0, 0.0], [0.88, 0.12]]
     """
-    order = Elimination(len(potentials.unary), potentials.edges)
-    return order.solve(potentials.pin(pinned), core_marginals).nodes.T
+    return Marginals()(potentials, pinned)
+
+
+class Marginals:
+    """`marginals` for the same edges many times, as when a person pins one node after another.
+
+    Later calls start from the messages of the first, so none depends on those in between.
+    """
+
+    def __init__(self) -> None:
+        self._order: Elimination | None = None
+        self._messages: Array | None = None
+
+    def __call__(self, potentials: Potentials, pinned: Array | None = None) -> Array:
+        self._order = self._order or Elimination(len(potentials.unary), potentials.edges)
+        return self._order.solve(potentials.pin(pinned), self._solve_core).nodes.T
+
+    def _solve_core(self, core: Potentials) -> Solution:
+        if (labellings := _every_labelling(core)) is not None:
+            return _mixture(core, labellings)
+        if self._messages is not None:
+            return _solution(Beliefs(core, tolerance=_LATER_TOLERANCE, start=self._messages))
+        beliefs = Beliefs(core)
+        self._messages = beliefs.messages
+        return _solution(beliefs)
 
 
 def best_labelling(potentials: Potentials, pinned: Array | None = None) -> Array:
@@ -61,7 +85,10 @@ def core_marginals(core: Potentials, tolerance: float = 1e-4, rounds: int = 100)
     """By enumeration if it is small enough, and otherwise by belief propagation."""
     if (labellings := _every_labelling(core)) is not None:
         return _mixture(core, labellings)
-    beliefs = Beliefs(core, tolerance=tolerance, rounds=rounds)
+    return _solution(Beliefs(core, tolerance=tolerance, rounds=rounds))
+
+
+def _solution(beliefs: Beliefs) -> Solution:
     nodes, edges = beliefs.nodes(), beliefs.edges()
     return Solution(nodes, edges, beliefs.log_partition(nodes, edges))
 

@@ -14,7 +14,7 @@ _TINY = 1e-300
 
 
 class Beliefs:
-    """Passes messages until they settle, or for at most `rounds`."""
+    """Passes messages until they settle, or for at most `rounds`. They may `start` as others'."""
 
     def __init__(
         self,
@@ -22,6 +22,7 @@ class Beliefs:
         maximise: bool = False,
         tolerance: float = 1e-4,
         rounds: int = 100,
+        start: Array | None = None,
     ) -> None:
         self._unary = np.ascontiguousarray(potentials.unary.T, np.float64)
         self._pairwise = np.ascontiguousarray(potentials.pairwise.transpose(1, 2, 0), np.float64)
@@ -30,7 +31,7 @@ class Beliefs:
         self._factors = np.exp(self._pairwise - self._pairwise.max(axis=(0, 1))) + _TINY
         # (sender's label, receiver's label, direction, edge)
         both_ways = np.stack([self._factors, self._factors.transpose(1, 0, 2)], axis=2)
-        self.messages = np.zeros(both_ways.shape[1:])
+        self.messages = np.zeros(both_ways.shape[1:]) if start is None else start
         for done in range(rounds if len(potentials.edges) else 0):
             products = both_ways * self._cavities()[:, None]
             sent = products.max(axis=0) if maximise else products.sum(axis=0)

@@ -1,12 +1,13 @@
 """A model's CRF for one image, and the owners that it decodes to."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from bownership.arrays import Array, group_means
-from bownership.crf import FREE, Potentials, best_labelling, marginals
+from bownership.crf import FREE, Potentials, best_labelling
+from bownership.crf.inference import Marginals
 from bownership.geometry.borders import Borders
 from bownership.geometry.cuts import NO_CUTS, Parts, cut_borders, cuts_between
 
@@ -30,7 +31,7 @@ class Prediction:
     potentials: Potentials
     occlusion: Array | None  # for each node, a probability
     reasons: Callable[[], dict[str, Array]]  # by group of cues, each node's log-odds for label 0
-    infer: Callable[[Potentials, Array | None], Array] = marginals
+    infer: Callable[[Potentials, Array | None], Array] = field(default_factory=Marginals)
 
     def decode(self) -> Owners:
         """With each border split where its owner changes."""

@@ -6,7 +6,7 @@ import pytest
 from bownership.crf import FREE, Potentials, best_labelling, marginals
 from bownership.crf.elimination import Elimination
 from bownership.crf.gradients import Gradients
-from bownership.crf.inference import core_marginals
+from bownership.crf.inference import Marginals, core_marginals
 from bownership.crf.propagation import Beliefs
 
 
@@ -132,3 +132,15 @@ def test_gradients_agree_with_differences(seed):
         for unary, pairwise in (gradients.of_labelling(labels), gradients.of_marginals(wanted))
     ]
     assert slopes == pytest.approx((losses(1e-5) - losses(-1e-5)) / 2e-5, rel=1e-3, abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_pinning_again_and_again_is_close_and_does_not_depend_on_the_order(seed):
+    rng = np.random.default_rng(seed)
+    potentials, infer = random_potentials(rng, 200, 2, 200, coupling=0.5), Marginals()
+    pins = np.where(rng.random((3, 200)) < 0.1, rng.integers(2, size=(3, 200)), FREE)
+    infer(potentials)
+    found = [infer(potentials, pinned) for pinned in (*pins, pins[0])]
+    assert np.array_equal(found[0], found[-1])
+    for pinned, each in zip(pins, found, strict=False):
+        assert each == pytest.approx(marginals(potentials, pinned), abs=0.005)
