@@ -67,6 +67,30 @@ def cuts_between(whole: Borders, at_cracks: Array) -> Array:
     return np.flatnonzero(at_cracks != before)
 
 
+def spread(whole: Borders, at_cracks: Array) -> Array:
+    """Each -1 among the (C,) values takes the nearest other value on its border, if any."""
+    index, is_known = np.arange(len(at_cracks)), at_cracks >= 0
+    before = np.maximum.accumulate(np.where(is_known, index, -1))
+    after = np.minimum.accumulate(np.where(is_known, index, len(index))[::-1])[::-1]
+    has_before = before >= whole.first_cracks[whole.of_crack]
+    has_after = after < whole.first_cracks[whole.of_crack + 1]
+    takes_after = has_after & (~has_before | (after - index < index - before))
+    return np.asarray(at_cracks[np.select([takes_after, has_before], [after, before], index)])
+
+
+def without_short_runs(
+    whole: Borders, at_cracks: Array, shortest: float, weights: Array | None = None
+) -> Array:
+    """A run of equal values that weighs too little joins its neighbours, unless it weighs most."""
+    starts = np.diff(at_cracks, prepend=-2) != 0
+    starts[whole.first_cracks[:-1]] = True
+    run = np.cumsum(starts) - 1
+    length, longest = np.bincount(run, weights), np.zeros(len(whole))
+    np.maximum.at(longest, whole.of_crack[starts], length)
+    is_short = length[run] < np.minimum(shortest, longest[whole.of_crack])
+    return spread(whole, np.where(is_short, -1, at_cracks))
+
+
 def cuts_at(borders: Borders, border: Array, steps: Array) -> Array:
     """So many cracks from the start of each border. A place past an open border's end is no cut."""
     length = borders.lengths[border]

@@ -3,7 +3,7 @@ import pytest
 
 from bownership.geometry.borders import trace_borders
 from bownership.geometry.corners import find_junctions
-from bownership.geometry.cuts import cut_borders, cuts_between
+from bownership.geometry.cuts import cut_borders, cuts_between, spread, without_short_runs
 from bownership.geometry.outlines import find_outlines
 from tests.helpers import layered_scene, noise_mask
 
@@ -39,3 +39,11 @@ def test_two_cuts_make_two_parts_of_a_loop():
     assert parts.borders.lengths.tolist() == [5, 15]
     assert parts.of_crack.tolist() == [1] * 3 + [0] * 5 + [1] * 12
     assert not parts.borders.closed.any()
+
+
+def test_values_spread_along_their_own_border_and_short_runs_give_way():
+    borders = trace_borders(np.tile([1, 2, 3], (8, 1)))
+    values = np.array([-1, 5, -1, -1, -1, -1, 7, -1] + [-1] * 8)
+    assert spread(borders, values).tolist() == [5] * 4 + [7] * 4 + [-1] * 8
+    values = np.array([1, 1, 1, 2, 1, 1, 1, 1, 3, 4, 4, 5, 6, 7, 8, 9])
+    assert without_short_runs(borders, values, 3).tolist() == [1] * 8 + [4] * 8
