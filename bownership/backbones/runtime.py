@@ -3,11 +3,13 @@
 import os
 import re
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,7 @@ FOLDER_VARIABLE = "BOWNERSHIP_BACKBONE"
 _CONFIG, _WEIGHTS = COPY_FILES = ("config.json", "model.safetensors")
 _GPU_BATCH = 16
 _LONGEST_WAIT = 86_400  # seconds
+_LOADING = threading.Lock()  # `transformers` imports its parts lazily, which two threads cannot
 
 
 @dataclass(frozen=True)
@@ -58,7 +61,8 @@ class Runtime:
 
     def load(self, name: str, checkpoint: Checkpoint) -> Any:
         """The network on its device. Each process loads it once."""
-        return _load(checkpoint, self.local_copy(name, checkpoint), _device(self.device))
+        with _LOADING:
+            return _load(checkpoint, self.local_copy(name, checkpoint), _device(self.device))
 
     def batch_size(self) -> int:
         """How many photos are worth running together."""
@@ -66,6 +70,10 @@ class Runtime:
 
 
 DEFAULT_RUNTIME = Runtime()
+
+
+def has_deep_extra() -> bool:
+    return all(map(find_spec, ("torch", "transformers")))
 
 
 def half_precision(device: Any) -> AbstractContextManager[object]:

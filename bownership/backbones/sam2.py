@@ -1,7 +1,7 @@
 """Segment Anything 2.1, with its smallest encoder."""
 
 from functools import partial
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -10,7 +10,15 @@ from bownership.backbones.base import Backbone
 from bownership.backbones.runtime import Checkpoint, half_precision
 from bownership.core.features import Features
 
+OUTSIDE, INSIDE, TOP_LEFT, BOTTOM_RIGHT = range(4)  # the kinds of point. The last two make a box
 _PROMPTS_AT_ONCE = 8
+
+
+class Decoder(Protocol):
+    def __call__(
+        self, points: Array, kinds: Array, is_ambiguous: bool = True
+    ) -> tuple[Array, Array]:
+        """A prompt that is not ambiguous gets one guess."""
 
 
 class Sam2Tiny(Backbone):
@@ -30,10 +38,14 @@ class Sam2Tiny(Backbone):
             return list(network.vision_encoder.backbone(pixels).intermediate_hidden_states)
 
     def masks(self, features: Features, points: Array) -> tuple[Array, Array]:
-        """SAM's three guesses at the object under each of the (N, 2) points.
+        """SAM's three guesses at the object under each of the (N, 2) points."""
+        return self.decoder(features)(points[:, None], np.full((len(points), 1), INSIDE))
 
-        The points are x and y as shares of the photo's size. Returns (N, 3, rows, columns) log-odds
-        on the finest grid, and (N, 3) SAM's own estimate of each mask's IoU.
+    def decoder(self, features: Features) -> Decoder:
+        """For one photo. It takes N prompts as (N, K, 2) points and their (N, K) kinds.
+
+        The points are x and y as shares of the photo's size. It returns (N, 3, rows, columns)
+        log-odds on the finest grid, and (N, 3) SAM's own estimate of each mask's IoU.
         """
         network = self.network()
         import torch
@@ -47,10 +59,6 @@ class Sam2Tiny(Backbone):
             rows, columns, _ = features.finer[-1].shape
             cells = (np.indices((rows, columns))[::-1].transpose(1, 2, 0) + 0.5) / (columns, rows)
             places = network.shared_image_embedding(on_device(cells)).permute(2, 0, 1)[None]
-            clicks = on_device(points * prompter.input_image_size - 0.5)[None, :, None]
-            prompts, _ = prompter(
-                clicks, torch.ones_like(clicks[..., 0], dtype=torch.int), None, None
-            )
             with half_precision(network.device):
                 stages = [on_device(grid)[None] for grid in (*features.finer, features.grid)]
                 *_, coarse, middle, fine = network.vision_encoder.neck(stages)[0]
@@ -60,12 +68,20 @@ class Sam2Tiny(Backbone):
                     image_positional_embeddings=places,
                     dense_prompt_embeddings=prompter.no_mask_embed.weight.reshape(1, -1, 1, 1),
                     high_resolution_features=[decoder.conv_s0(fine), decoder.conv_s1(middle)],
-                    multimask_output=True,
                 )
-                parts = [
-                    decode(sparse_prompt_embeddings=p) for p in prompts.split(_PROMPTS_AT_ONCE, 1)
-                ]
-        masks, quality = (
-            torch.cat([part[n][0] for part in parts]).float().cpu().numpy() for n in (0, 1)
-        )
-        return masks, quality
+
+        def guesses(points: Array, kinds: Array, is_ambiguous: bool = True) -> tuple[Array, Array]:
+            with torch.no_grad():
+                clicks = on_device(points * prompter.input_image_size - 0.5)[None]
+                prompts, _ = prompter(clicks, on_device(kinds)[None].int(), None, None)
+                with half_precision(network.device):
+                    parts = [
+                        decode(sparse_prompt_embeddings=each, multimask_output=is_ambiguous)
+                        for each in prompts.split(_PROMPTS_AT_ONCE, 1)
+                    ]
+            masks, quality = (
+                torch.cat([part[n][0] for part in parts]).float().cpu().numpy() for n in (0, 1)
+            )
+            return masks, quality
+
+        return guesses
