@@ -8,6 +8,7 @@ import numpy as np
 from bownership.arrays import Array
 
 Status = Literal["predicted", "accepted", "corrected", "no-occlusion"]
+Basis = Literal["unseen", "copied", "overruling"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,6 +31,11 @@ class Border:
         "predicted"; or a person has "accepted" or "corrected" it, or marked it "no-occlusion".
     cues : dict or None
         With `explain`: log-odds for the owner by group of cues, largest first.
+    basis : str or None
+        For a label from `annotate`: accepted "unseen" with its image, "copied" from `truth/` or
+        `owners.csv`, or "overruling" those.
+    was : str or None
+        The status that it had before it was marked "no-occlusion".
 
     Examples
     --------
@@ -45,6 +51,8 @@ class Border:
     occlusion: float | None = None
     status: Status = "predicted"
     cues: dict[str, float] | None = None
+    basis: Basis | None = None
+    was: Status | None = None
 
     @property
     def behind(self) -> int:

@@ -73,8 +73,15 @@ def load(path: str | Path) -> Ownership:
         )
 
 
-def encode(result: Ownership, folder: Path) -> bytes:
-    """For a file in `folder`, from which it gives the way to its photo and mask."""
+def encode_points(result: Ownership) -> list[msgspec.Raw]:
+    return [msgspec.Raw(_ENCODER.encode(border.points.tolist())) for border in result.borders]
+
+
+def encode(result: Ownership, folder: Path, points: list[msgspec.Raw] | None = None) -> bytes:
+    """For a file in `folder`, from which it gives the way to its photo and mask.
+
+    `points`, from `encode_points`, spares most of the work when the same borders are saved again.
+    """
     head = OwnershipRecord(
         version=1,
         size=result.size,
@@ -85,9 +92,10 @@ def encode(result: Ownership, folder: Path) -> bytes:
         **{name: getattr(result, name) for name in _TEXT_FIELDS},
     )
     fields = msgspec.to_builtins(head, enc_hook=_ENCODER.enc_hook)
-    lists: dict[str, list[Any]] = {"borders": list(map(_border_record, result.borders))}
+    rows = map(_border_record, result.borders, points or encode_points(result), strict=True)
+    lists: dict[str, list[Any]] = {"borders": list(rows)}
     if result.unmatched:
-        lists["unmatched"] = list(map(_border_record, result.unmatched))
+        lists["unmatched"] = [_border_record(each, each.points) for each in result.unmatched]
     if result.junctions is not None:
         lists["junctions"] = [JunctionRecord(**vars(junction)) for junction in result.junctions]
     # Python's encoder can escape a file name that is not valid Unicode.
@@ -124,8 +132,10 @@ def _checked(document: Any) -> OwnershipRecord:
         raise InputError(f"is not a valid ownership file: {error}") from error
 
 
-def _border_record(border: Border) -> BorderRecord:
-    return BorderRecord(**vars(border) | {"points": border.points.tolist()})
+def _border_record(border: Border, points: Any) -> BorderRecord:
+    record = BorderRecord(**vars(border))
+    record.points = points
+    return record
 
 
 def _border(index: int, row: BorderRecord) -> Border:
@@ -140,7 +150,9 @@ def _border(index: int, row: BorderRecord) -> Border:
     if not np.abs(points).max() <= FURTHEST:
         raise InputError(f"border {index} has a point far outside any image")
     probability = 1.0 if row.probability is None else row.probability
-    return Border(row.regions, owner, probability, points, row.occlusion, status, row.cues)
+    return Border(
+        row.regions, owner, probability, points, row.occlusion, status, row.cues, row.basis, row.was
+    )
 
 
 def _junction(row: JunctionRecord) -> Junction:

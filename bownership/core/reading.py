@@ -10,6 +10,7 @@ from bownership.errors import InputError
 MaskKind = Literal["ids", "colours", "matte", "alpha", "stack", "polygons", "none"]
 DEFAULT_MIN_SCORE = 0.25
 SEGMENTED = "a mask made from the photo"
+EDITED = "an edited mask"  # in `annotate`, so it is upright, and exactly as its maker saw it
 
 
 @dataclass(frozen=True, slots=True)

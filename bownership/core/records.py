@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from bownership.core.border import Status
+from bownership.core.border import Basis, Status
 from bownership.core.reading import MaskKind
 
 VERSION = 1
@@ -35,6 +35,11 @@ class BorderRecord(Struct, kw_only=True, omit_defaults=True, gc=False):
     probability: Annotated[Share | None, _about("That the owner is in front, if either is.")] = None
     occlusion: Annotated[Share | None, _about("That either region is in front.")] = None
     status: Annotated[Status | None, _about("A border without one is a label.")] = None
+    basis: Annotated[
+        Basis | None,
+        _about("Accepted unseen with its image, copied from other labels, or overruling them."),
+    ] = None
+    was: Annotated[Status | None, _about("The status before it was marked no-occlusion.")] = None
     cues: Annotated[
         dict[str, float] | None, _about("Log-odds for the owner by group of cues, largest first.")
     ] = None

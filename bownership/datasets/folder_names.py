@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from bownership.datasets.layout import EDITED_MASKS
+
 _PHOTOS = re.compile(r"(jpeg)?images?|image_0?2|imgs?|leftimg8bit|photos|frames|rgb")
 # Best first, so that objects win over classes.
 _MASKS = (
@@ -38,5 +40,5 @@ def with_photos(names: list[str]) -> list[str]:
     masks, named = for_masks(names), list(filter(is_for_photos, names))
     if masks and named:
         return named
-    others = {*masks, *(each for name in names for each in for_masks_of(name))}
+    others = {EDITED_MASKS, *masks, *(each for name in names for each in for_masks_of(name))}
     return [n for n in names if n not in others and not _NO_PHOTOS.fullmatch(n.casefold())]

@@ -9,7 +9,7 @@ from pathlib import Path
 from bownership.core import ownership_file
 from bownership.core.reading import DEFAULT_OPTIONS, MaskOptions, counted
 from bownership.datasets.layout import DataFolder
-from bownership.datasets.listing import list_folder, some_of
+from bownership.datasets.listing import list_folder, some_of, with_edited_masks
 from bownership.datasets.samples import Sample
 from bownership.datasets.tables import NOT_LABELS, read_owners, read_scenes
 from bownership.errors import InputError, warn_unused
@@ -44,7 +44,7 @@ class LabelFiles:
 def list_labelled(
     folder: Path, masks: Path | None = None, owners: Path | None = None
 ) -> list[Sample]:
-    return _labelled(list_folder(folder, masks).samples, folder, owners)
+    return _labelled(with_edited_masks(list_folder(folder, masks), folder).samples, folder, owners)
 
 
 def _labelled(samples: list[Sample], folder: Path, owners: Path | None) -> list[Sample]:
@@ -67,7 +67,8 @@ def attach_labels(samples: list[Sample], folder: Path, owners: Path | None = Non
     scenes = read_scenes(layout.scenes, files.names) if layout.scenes.exists() else {}
 
     def with_labels(sample: Sample, name: str) -> Sample:
-        mask = sample.mask and sample.mask.path  # LabelMe's files may lie in annotations/ too
+        own = sample.unedited or sample.mask
+        mask = own and own.path  # LabelMe's files may lie in annotations/ too
         return replace(
             sample,
             truth_maps=tuple(files.truth_maps.get(name, ())),
@@ -108,7 +109,7 @@ class LabelledFolders:
         paths = map(Path, [folders] if isinstance(folders, str | Path) else folders)
         samples, notes = {}, []
         for folder in paths:
-            listing = list_folder(folder, masks, options)
+            listing = with_edited_masks(list_folder(folder, masks, options), folder)
             samples[folder] = _labelled(listing.samples, folder, owners)
             used = {sample.name for sample in samples[folder]}
             others = [sample.name for sample in listing.samples if sample.name not in used]

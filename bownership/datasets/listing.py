@@ -1,7 +1,7 @@
 """Lists the images in a folder and its subfolders, each with its mask."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
@@ -12,7 +12,7 @@ from bownership.datasets.pairing import Pairing
 from bownership.datasets.photo_files import OUR_PICTURES, photos_in
 from bownership.datasets.samples import Sample
 from bownership.errors import InputError
-from bownership.files.paths import leads_back, same_file
+from bownership.files.paths import files_under, leads_back, name_key, same_file
 from bownership.masks import sam
 from bownership.masks.folders import MaskFolder
 from bownership.masks.format import starts_like
@@ -65,8 +65,19 @@ def list_folder(
         raise InputError(f"{folder}: has no photos, and no masks/ folder with masks")
     if layout.photos != folder:
         walk.note(MaskFolder(folder), {layout.photos.name})
-    labels = {layout.truth, layout.annotations, layout.owners, layout.scenes, layout.masks}
-    return Listing(samples, walk.unused(labels))
+    return Listing(samples, walk.unused({*layout.beside_photos, layout.owners, layout.scenes}))
+
+
+def with_edited_masks(listing: Listing, folder: Path) -> Listing:
+    """A mask that was edited in `annotate` takes the place of the image's own."""
+    home = DataFolder(folder).edited_masks
+    edited = {name_key(name): home / name for name in files_under(home)}
+
+    def latest(sample: Sample) -> Sample:
+        path = edited.get(name_key(f"{sample.name}.png"))
+        return sample.with_edited_mask(path) if path else sample
+
+    return replace(listing, samples=list(map(latest, listing.samples))) if edited else listing
 
 
 def list_photos(folder: Path, outputs: Iterable[Path] = ()) -> Listing:
@@ -78,9 +89,7 @@ def list_photos(folder: Path, outputs: Iterable[Path] = ()) -> Listing:
     walk.visit(layout.photos, "")
     if not walk.pairing.samples:
         raise InputError(f"{folder}: has no photos")
-    return Listing(
-        walk.pairing.samples, walk.unused({layout.truth, layout.annotations, layout.masks})
-    )
+    return Listing(walk.pairing.samples, walk.unused(layout.beside_photos))
 
 
 class _Walk:

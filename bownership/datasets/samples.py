@@ -28,6 +28,7 @@ class Sample:
     annotations: tuple[Path, ...] = ()  # ownership files: NAME.json, then NAME.ownership.json
     owner_rows: Sequence[OwnerRow] = ()
     scene: str | None = None
+    unedited: MaskSource | None = None  # the user's own mask, where an edited one takes its place
 
     @property
     def has_labels(self) -> bool:
@@ -37,6 +38,7 @@ class Sample:
         return [
             self.photo,
             *(self.mask.files() if self.mask else ()),
+            *(self.unedited.files() if self.unedited else ()),
             *self.truth_maps,
             *self.annotations,
         ]
@@ -48,6 +50,9 @@ class Sample:
 
     def with_mask(self, path: Path) -> Sample:
         return replace(self, mask=MaskSource(path))
+
+    def with_edited_mask(self, path: Path) -> Sample:
+        return replace(self, mask=MaskSource(path), unedited=self.mask)
 
     def with_fresh_entry(self) -> Sample:
         """The same image, after its COCO or CVAT file may have changed."""

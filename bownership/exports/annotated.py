@@ -11,6 +11,7 @@ from bownership.exports.subject import Subject
 from bownership.geometry.cover import Cutout
 from bownership.geometry.sizes import Size
 from bownership.masks.collection import Collection
+from bownership.masks.edited import Edits
 from bownership.masks.format import Entry
 
 UNNAMED = "object"
@@ -28,14 +29,20 @@ class Annotated:
     layers: dict[int, int]  # for each instance. 1 is the front
     claims: list[tuple[int, int]]
     shapes: list[tuple[int, str, Any]]  # without `own_file`: each id, name and encoded pixels
+    edits: Edits | None = None  # to the regions in `own_file`. They come with `shapes` too
 
 
-def annotated(subject: Subject, is_own: bool, encode: Callable[[Cutout, Size], Any]) -> Annotated:
-    result, size = subject.result, subject.size
-    own_file = subject.mask_file if is_own else None
+def annotated(
+    subject: Subject, is_own: Callable[[str], bool], encode: Callable[[Cutout, Size], Any]
+) -> Annotated:
+    """`is_own` says whether a kind of mask is in the format being written."""
+    result, size, edits = subject.result, subject.size, subject.edits
+    kind = edits.original.kind if edits else subject.reading.kind
+    own_file = subject.original_file if is_own(kind) else None
+    source = edits.original if edits else result.source
     shapes = [
         (region, result.names.get(region, UNNAMED), encode(cutout, size))
-        for region, cutout in (() if own_file else subject.drawn_instances())
+        for region, cutout in (() if own_file and not edits else subject.drawn_instances())
     ]
     background = result.background
     planes = [kept for plane in subject.planes if (kept := set(plane) - background)]
@@ -45,12 +52,13 @@ def annotated(subject: Subject, is_own: bool, encode: Callable[[Cutout, Size], A
         subject.photo_name,
         subject.photo_file is not None,
         size,
-        result.source.image_id,
-        result.source.annotator,
+        source.image_id,
+        source.annotator,
         own_file,
         {region: layer for layer, plane in enumerate(planes, 1) for region in plane},
         [claim for pair in subject.occlusions for claim in pair.claims],
         shapes,
+        edits,
     )
 
 
@@ -78,5 +86,7 @@ def placed(
             yield part, entry.records
     if strangers := len(parts) - len(taken):
         notes.append(f"Left out {counted(strangers, 'result')} from other masks.")
+    if edited := sum(bool(part.edits) for part in taken.values()):
+        notes.append(f"Put in the edited regions of {counted(edited, 'image')}.")
     if untouched := len(entries) - len(taken):
         notes.append(f"Left {counted(untouched, 'image')} unchanged, for want of a result.")

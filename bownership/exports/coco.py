@@ -17,6 +17,7 @@ from bownership.exports.annotated import (
     placed,
     several_files,
 )
+from bownership.exports.coco_edits import CocoEditor
 from bownership.exports.format import JoinedExport, Record
 from bownership.exports.photo_names import image_ids, photo_names
 from bownership.exports.subject import Subject
@@ -24,7 +25,7 @@ from bownership.files.outputs import OutputKind
 from bownership.files.reading import reading
 from bownership.geometry.cover import Cutout
 from bownership.geometry.sizes import Size
-from bownership.masks.coco import annotations_in, categories_in, is_coco
+from bownership.masks.coco import annotations_in, categories_in, is_coco, lists_objects
 from bownership.masks.coco_objects import category_of, numbered
 from bownership.masks.format import Entry, MaskFile
 from bownership.masks.table import format_of
@@ -36,7 +37,7 @@ _Geometry = tuple[str, int, int, int, int, int]
 
 
 def _part(subject: Subject) -> Annotated:
-    return annotated(subject, is_coco(subject.reading), _geometry)
+    return annotated(subject, lists_objects if subject.edits else is_coco, _geometry)
 
 
 def _geometry(cutout: Cutout, size: Size) -> _Geometry:
@@ -82,8 +83,13 @@ def _entries(file: MaskFile) -> list[Entry]:
 def _own(path: Path, parts: Sequence[Annotated], notes: list[str]) -> Any:
     file, moved = MaskFile(path), Counter[str]()
     with reading(path, "COCO file"):
+        editor = CocoEditor(file.json)
         for part, records in placed(parts, _entries(file), notes):
-            moved.update(_add_order(part, numbered(annotations_in(records, part.annotator))))
+            found = numbered(annotations_in(records, part.annotator))
+            if part.edits:
+                found = editor.edited(found, part.edits, _drawn(part), part.image_id)
+            moved.update(_add_order(part, found))
+        editor.finish()
     notes += [f"The file's own `{name}` is now `original_{name}`." for name in moved]
     return file.json
 
@@ -142,11 +148,14 @@ def _new(parts: Sequence[Annotated], notes: list[str]) -> Record:
     }
 
 
+def _drawn(part: Annotated) -> list[tuple[int, str, Record]]:
+    return [(region, name, _fields(each, part.size[::-1])) for region, name, each in part.shapes]
+
+
 def _shapes(part: Annotated, parts: Sequence[Annotated]) -> list[tuple[int, str, Record]]:
     """Files of one image each, as SA-1B's are, bring their annotations whole."""
-    if part.own_file is None:
-        size = part.size[::-1]
-        return [(region, name, _fields(each, size)) for region, name, each in part.shapes]
+    if part.own_file is None or part.edits:
+        return _drawn(part)
     file = MaskFile(part.own_file)
     with reading(file.path, "COCO file"):
         entry, *others = _entries(file)

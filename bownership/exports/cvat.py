@@ -3,8 +3,9 @@
 import codecs
 import re
 from collections.abc import Sequence
+from copy import deepcopy
 from pathlib import Path
-from xml.etree.ElementTree import Element, fromstring
+from xml.etree.ElementTree import Element, fromstring, indent, tostring
 from xml.parsers import expat
 
 import numpy as np
@@ -14,22 +15,24 @@ from bownership.exports.annotated import Annotated, annotated, own_files, placed
 from bownership.exports.format import JoinedExport
 from bownership.exports.photo_names import photo_names
 from bownership.exports.subject import Subject
-from bownership.files.markup import escape
+from bownership.files.markup import escape, xml_text
 from bownership.files.outputs import OutputKind
 from bownership.files.reading import reading
 from bownership.geometry.cover import Cutout
 from bownership.geometry.sizes import Size
 from bownership.masks.cvat import ID_ATTRIBUTE, entries_in, objects_in
+from bownership.masks.edited import Edits
 
 # A start tag up to the value of its z_order or, if it has none, to its last attribute.
 _UP_TO_Z = re.compile(
     rb"""<\w+(?:\s+(?!z_order\s*=)[^\s=>]+\s*=\s*(?:"[^"]*"|'[^']*'))*"""
     rb"""(?:\s+z_order\s*=\s*["']([^"']*))?"""
 )
+_IMAGE = re.compile(rb"""(?s)<image(?:"[^"]*"|'[^']*'|[^'">])*?(?:/>|>.*?</image\s*>)""")
 
 
 def _part(subject: Subject) -> Annotated:
-    return annotated(subject, subject.reading.kind.startswith("CVAT"), _geometry)
+    return annotated(subject, lambda kind: kind.startswith("CVAT"), _geometry)
 
 
 def _geometry(cutout: Cutout, size: Size) -> str:
@@ -61,12 +64,19 @@ def _own(path: Path, parts: Sequence[Annotated], notes: list[str]) -> bytes:
         if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             content = re.sub(r"^<\?xml[^>]*>", "", content.decode("utf-16")).encode()
         root, wanted = fromstring(content), dict[Element, int]()
+        edited = {}
         for part, image in placed(parts, entries_in(root), notes):
+            if part.edits:
+                edited[image] = _edited(image, part, part.edits)
+                continue
             order = _z_order(part)
             for region, shapes in objects_in(image).items():
                 wanted |= dict.fromkeys(shapes, order.get(region, 0))
         pieces, done = [], 0
         for element, start in zip(root.iter(), _starts(content), strict=True):
+            if element in edited and (whole := _IMAGE.match(content, start)):
+                pieces += [content[done:start], edited[element]]
+                done = whole.end()
             if element not in wanted:
                 continue
             if not (tag := _UP_TO_Z.match(content, start)):
@@ -75,6 +85,29 @@ def _own(path: Path, parts: Sequence[Annotated], notes: list[str]) -> bytes:
             pieces += [content[done : tag.end() - len(tag[1] or b"")], form % wanted[element]]
             done = tag.end()
     return b"".join([*pieces, content[done:]])
+
+
+def _edited(image: Element, part: Annotated, edits: Edits) -> bytes:
+    """An object that was reshaped becomes one mask, which keeps its attributes."""
+    image, order = deepcopy(image), _z_order(part)
+    objects, drawn = objects_in(image), {region: rest for region, *rest in part.shapes}
+    for region, shapes in objects.items():
+        for shape in shapes:
+            shape.set("z_order", str(0 if region in edits.added else order.get(region, 0)))
+            if region in edits.reshaped:
+                image.remove(shape)
+            elif region in edits.renamed and region in drawn:
+                shape.set("label", xml_text(drawn[region][0]))
+    for region in sorted(drawn.keys() & (edits.added | edits.reshaped)):
+        label, pixels = drawn[region]
+        mask = fromstring(
+            f'<mask label="{escape(label)}" source="manual" occluded="0" {pixels} '
+            f'z_order="{order.get(region, 1)}"/>'
+        )
+        mask.extend(objects.get(region, [[]])[0] if region in edits.reshaped else [])
+        image.append(mask)
+    indent(image, level=1)
+    return bytes(tostring(image).rstrip())  # in ASCII, which suits any encoding of the rest
 
 
 def _starts(content: bytes) -> list[int]:

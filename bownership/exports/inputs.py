@@ -1,5 +1,6 @@
 """The photo and mask of a result that is being exported. They are read when first used."""
 
+import os
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
@@ -17,7 +18,7 @@ from bownership.core.matching import (
     mask_has_changed,
     match_borders,
 )
-from bownership.core.reading import Notes, Reading
+from bownership.core.reading import EDITED, Notes, Reading
 from bownership.core.result import Ownership
 from bownership.errors import InputError, warn_unused
 from bownership.files.images import PhotoInput, read_photo
@@ -26,6 +27,7 @@ from bownership.geometry.cover import Cutout
 from bownership.geometry.regions import resized
 from bownership.geometry.sizes import Size, same_aspect
 from bownership.masks.as_drawn import drawn_objects
+from bownership.masks.edited import Edits, read_edits
 from bownership.masks.fitting import read_image
 from bownership.masks.greys import IDS_KIND
 from bownership.masks.partition import MaskValue, decode_value, decoding_value, interpret
@@ -59,10 +61,27 @@ class Inputs:
 
     @property
     def mask_file(self) -> Path | None:
-        given = self.given_mask
-        if given is None:
-            return _existing(self.result.source.mask)
-        return Path(given) if isinstance(given, str | Path) else None
+        """An edited mask lies with its labels, so one that is given beside it is its original."""
+        given, recorded = self.given_mask, _existing(self.result.source.mask)
+        if given is not None and not isinstance(given, str | Path):
+            return None
+        return recorded if given is None or (recorded and self._is_edited) else Path(given)
+
+    @cached_property
+    def edits(self) -> Edits | None:
+        file = self.mask_file
+        return read_edits(file) if self._is_edited and file and file.is_file() else None
+
+    @property
+    def original_file(self) -> Path | None:
+        """The user's own mask, even where it has been edited."""
+        if not (self.edits and self.mask_file):
+            return self.mask_file
+        recorded = Path(
+            os.path.normpath(self.mask_file.resolve().parent / self.edits.original.path)
+        )
+        given = Path(self.given_mask) if isinstance(self.given_mask, str | Path) else recorded
+        return _existing(given if given.suffix == recorded.suffix else recorded)
 
     def files(self) -> list[Path | None]:
         """Those that it is known to come from, before any is opened."""
@@ -71,7 +90,7 @@ class Inputs:
 
     def files_read(self) -> list[Path | None]:
         mask = vars(self).get("_mask")
-        return list(mask.files()) if isinstance(mask, MaskSource) else []
+        return [*(mask.files() if isinstance(mask, MaskSource) else ()), self.original_file]
 
     @property
     def has_photo(self) -> bool:
@@ -175,6 +194,10 @@ class Inputs:
             raise _missing("mask", self.result.source.mask)
         source = locate_mask(self.mask_file, self.photo_file, self.result.source.options)
         return self.masks.with_entry(source, self.photo_file)
+
+    @property
+    def _is_edited(self) -> bool:
+        return self.result.reading is not None and self.result.reading.kind == EDITED
 
     def _keeps_its_regions(self, lost: float) -> bool:
         """As a mask does that has only been repaired in another way."""

@@ -173,10 +173,14 @@ def remove_others(folder: Path, kind: OutputKind, kept: Container[Path]) -> None
     """Delete what an earlier run wrote there as this kind, unless it has been edited."""
     for path in visible_entries(folder):
         if path not in kept and (seal := read_seal(path)) and seal.kind == kind.name:
-            try:
-                path.unlink()
-            except OSError as error:
-                raise OutputError(f"{path}: cannot be removed ({error.strerror})") from error
+            remove_file(path)
+
+
+def remove_file(path: Path) -> None:
+    try:
+        path.unlink(missing_ok=True)
+    except OSError as error:
+        raise OutputError(f"{path}: cannot be removed ({error.strerror})") from error
 
 
 def _as_stored(

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from bownership.core.reading import Reading
 from bownership.errors import InputError
 from bownership.files.images import open_image
 from bownership.geometry.colours import pack
@@ -23,6 +22,8 @@ from bownership.masks.format import (
     stated_size,
 )
 from bownership.masks.region_map import RegionMap, named_map
+
+_PANOPTIC, _COCOA = "COCO panoptic segments", "COCOA regions"
 
 
 def _entries(file: MaskFile) -> list[Entry]:
@@ -101,7 +102,7 @@ def _panoptic(png: Path, categories: dict[int, tuple[object, bool]]) -> RegionMa
     ids = pack(np.asarray(open_image(png)[0].convert("RGB")))
     names = {region: name for region, (name, _) in categories.items()}
     stuff = frozenset(region for region, (_, is_stuff) in categories.items() if is_stuff)
-    return replace(named_map("COCO panoptic segments", ids, names, unlabelled=0), stuff=stuff)
+    return replace(named_map(_PANOPTIC, ids, names, unlabelled=0), stuff=stuff)
 
 
 def _instances(
@@ -109,7 +110,7 @@ def _instances(
 ) -> Objects:
     size = stated_size(image.get("width"), image.get("height"))
     found = annotations_in(records, annotator)
-    return objects(kind if found is records else "COCOA regions", found, size, categories)
+    return objects(kind if found is records else _COCOA, found, size, categories)
 
 
 def annotations_in(records: list[Record], annotator: int) -> list[Record]:
@@ -119,8 +120,13 @@ def annotations_in(records: list[Record], annotator: int) -> list[Record]:
     return records[0].get("segments_info", records) if records else records
 
 
-def is_coco(reading: Reading) -> bool:
-    return reading.kind.startswith(("COCO", "LVIS", "SA-1B"))
+def is_coco(kind: str) -> bool:
+    return kind.startswith(("COCO", "LVIS", "SA-1B"))
+
+
+def lists_objects(kind: str) -> bool:
+    """Whether each object is an annotation with its own outline, which an export can replace."""
+    return is_coco(kind) and kind not in (_PANOPTIC, _COCOA)
 
 
 def _sa1b(image: Record, records: list[Record], categories: Record) -> Objects:

@@ -44,8 +44,8 @@ def objects(
 ) -> Objects:
     found, left_out, coded = [], [], None
     for number, record in numbered(records).items():
-        visible = [record[name] for name in _VISIBLE if record.get(name) is not None]
-        outline = [*visible, record.get("segmentation")][0]
+        field = outline_field(record)
+        outline, visible = record.get(field), field in _VISIBLE
         if isinstance(outline, dict) and outline.get("counts"):
             coded = coded or checked_size(*outline["size"][::-1])
         elif isinstance(outline, dict) or not any(outline or ()):
@@ -58,6 +58,11 @@ def objects(
     has_ids = any(record.get("id") is not None for record in records)
     renumbered = ["unusable ids"] * len(found) if has_ids and not has_usable_ids(records) else []
     return Objects(kind, found, coded or size, left_out, renumbered, has_pixels=bool(coded))
+
+
+def outline_field(record: Record) -> str:
+    """The one that has the part which shows."""
+    return next((name for name in _VISIBLE if record.get(name) is not None), "segmentation")
 
 
 def draw(outline: Any, size: Size) -> list[Cutout]:

@@ -9,7 +9,7 @@ from PIL import Image
 from bownership.arrays import Array
 from bownership.core.backdrops import named_background
 from bownership.core.image import SegmentedImage
-from bownership.core.reading import DEFAULT_OPTIONS, SEGMENTED, MaskOptions, Notes, Reading
+from bownership.core.reading import DEFAULT_OPTIONS, EDITED, SEGMENTED, MaskOptions, Notes, Reading
 from bownership.core.result import Source
 from bownership.errors import InputError
 from bownership.files.images import IMAGE_SUFFIXES, Photo, PhotoInput, read_photo
@@ -93,17 +93,20 @@ def _fitted(
         if photo and flatness(np.asarray(photo.image)) > _FLAT_AS_A_MASK:
             raise NotAMaskError(_SWAPPED) from error
         raise
-    if photo and not options.mask_kind:
+    if photo and not options.mask_kind and regions.kind != EDITED:
         _refuse_swap(photo.image, regions.ids)
         if isinstance(decoded, Image.Image) and _is_copy(decoded, photo.image, notes):
             raise NotAMaskError(f"is a copy of {photo.path or 'the photo'}, and not a mask of it")
     made_for = decoded.info.get(SKETCH_KEY) if isinstance(decoded, Image.Image) else None
+    is_edited = regions.kind == EDITED
     if photo and made_for and not shows_same_picture(made_for, photo.image):
+        other = f"another picture than {photo.path or 'this photo'}"
         raise InputError(
-            f"was made by segmenting another picture than {photo.path or 'this photo'}; "
-            "segment the photo again"
+            f"was edited on {other}; move it away, or put that picture back"
+            if is_edited
+            else f"was made by segmenting {other}; segment the photo again"
         )
-    return replace(regions, kind=SEGMENTED) if made_for else regions
+    return replace(regions, kind=SEGMENTED) if made_for and not is_edited else regions
 
 
 def _refuse_swap(photo: Image.Image, ids: Array) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
-from bownership.core.reading import MaskOptions, Notes
+from bownership.core.reading import EDITED, MaskOptions, Notes
 from bownership.errors import InputError
 from bownership.files.images import Photo, as_array
 from bownership.files.orientation import SIDEWAYS
@@ -17,6 +17,7 @@ from bownership.geometry.cover import Cutout, find_cover
 from bownership.geometry.sizes import Size
 from bownership.masks import label_image, sam, stacks
 from bownership.masks.alignment import aligned
+from bownership.masks.edited import edited_map, edits_in
 from bownership.masks.format import Decoded, Objects
 from bownership.masks.objects import confident, flatten
 from bownership.masks.region_map import RegionMap
@@ -35,6 +36,8 @@ def to_region_map(
         return _from_objects(found, decoding, photo, options, notes)
     if photo is None:
         return found
+    if found.kind == EDITED:
+        photo = replace(photo, orientation=1)
     _, ids, notes.orientation = aligned([found.ids], photo)
     return replace(found, ids=ids)
 
@@ -44,6 +47,8 @@ def interpret(
 ) -> RegionMap | Objects:
     """Take a picture or an array as ids, colours, a matte or a stack."""
     if isinstance(decoded, Image.Image):
+        if edits := edits_in(decoded):
+            return edited_map(decoded, edits, notes)
         return label_image.from_image(decoded, photo_size, options, notes)
     if isinstance(decoded, np.ndarray):
         return label_image.from_array(decoded, photo_size, options, notes)

@@ -4,7 +4,7 @@ import numpy as np
 from PIL import Image
 
 from bownership.arrays import Array
-from bownership.core.reading import MaskOptions, Notes
+from bownership.core.reading import EDITED, MaskOptions, Notes
 from bownership.geometry import gaps
 from bownership.geometry.pieces import without_specks
 from bownership.geometry.regions import find_regions
@@ -18,7 +18,7 @@ def repair(
 ) -> Array:
     """The same array, if nothing is changed."""
     ids, void = regions.ids, regions.unlabelled
-    if not options.repair:
+    if not options.repair or regions.kind == EDITED:
         return ids
     for band in regions.bands:
         if gaps.is_band(ids, band):

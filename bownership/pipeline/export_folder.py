@@ -166,13 +166,8 @@ class _ExportJob:
     def _subject(self, name: str) -> Subject:
         file, subfolder = self.folder / name, name[: name.rfind("/") + 1]
         result = ownership_file.load(file)
-        photo, mask = (
-            _moved(given, subfolder, recorded)
-            for given, recorded in (
-                (self.photos, result.source.photo),
-                (self.masks, result.source.mask),
-            )
-        )
+        photo = _moved(self.photos, subfolder, result.source.photo)
+        mask = _moved(self.masks, subfolder, result.source.mask)
         return Subject(
             result, file, photo, mask, self.opened, choices=self.choices, subfolder=subfolder
         )

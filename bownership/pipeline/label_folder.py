@@ -10,7 +10,7 @@ from bownership.core import ownership_file
 from bownership.core.features import FeatureSet
 from bownership.core.image import SegmentedImage
 from bownership.core.reading import DEFAULT_MIN_SCORE, MaskOptions
-from bownership.datasets.listing import list_folder
+from bownership.datasets.listing import list_folder, with_edited_masks
 from bownership.datasets.samples import Sample
 from bownership.files.digests import file_digest
 from bownership.files.images import encode_image
@@ -85,6 +85,8 @@ def label_folder(
     options = MaskOptions(annotator, mask_kind, repair, min_score, parts)
     folders = [place(path) for path in (output, overlays) if path]
     listing = list_folder(place(folder), place(masks) if masks else None, options, folders)
+    if not masks and mask_kind != "none":
+        listing = with_edited_masks(listing, place(folder))
     samples = listing.samples
     masks_job = SegmentJob(place(output), segmenter_for(loaded), None, rule, MADE_MASK_ENDING)
     job = _LabelJob(
