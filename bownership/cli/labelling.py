@@ -1,5 +1,6 @@
 """The commands that make ownership files: demo, label and annotate."""
 
+import shlex
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -24,13 +25,12 @@ def demo(
 ) -> None:
     """Label a sample photo, with no download."""
     from bownership.files.outputs import Rule
-    from bownership.pipeline.demo import run_demo
+    from bownership.pipeline.demo import PRACTICE, run_demo
 
     result, written = run_demo(output, Rule.OURS_ONLY.unless(force))
     _summarise(result, written)
-    say(
-        f"{output} is also a data folder with three photos. Next, try: bownership annotate {output}"
-    )
+    say(f"{output} is also a data folder with three labelled photos.")
+    say(f"To label them yourself, try: bownership annotate {shlex.quote(str(output / PRACTICE))}")
 
 
 def label(
@@ -146,7 +146,7 @@ def annotate(
 
     def announce(address: str) -> None:
         say(f"Annotating {folder} at {address} (Ctrl-C stops)")
-        for note in workspace.notes:
+        for note in workspace.catalogue.notes:
             say(note)
         if browser:
             webbrowser.open(stack.enter_context(launcher(address)))

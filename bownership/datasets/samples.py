@@ -10,10 +10,8 @@ from bownership.core.image import SegmentedImage
 from bownership.core.reading import DEFAULT_OPTIONS
 from bownership.datasets.tables import OwnerRow
 from bownership.errors import InputError
-from bownership.files.digests import current_digest
-from bownership.files.reading import reading
 from bownership.masks.fitting import read_image
-from bownership.masks.sources import MaskSource, open_collection
+from bownership.masks.sources import MaskSource
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,19 +51,6 @@ class Sample:
 
     def with_edited_mask(self, path: Path) -> Sample:
         return replace(self, mask=MaskSource(path), unedited=self.mask)
-
-    def with_fresh_entry(self) -> Sample:
-        """The same image, after its COCO or CVAT file may have changed."""
-        if (
-            self.mask is None
-            or self.photo is None
-            or not self.mask.collection_digest
-            or (digest := current_digest(self.mask.path)) == self.mask.collection_digest
-        ):
-            return self
-        with reading(self.mask.path, "annotation file"):
-            entry = open_collection(self.mask.path, self.mask.options).entry_for(self.photo)
-        return replace(self, mask=replace(self.mask, entry=entry, collection_digest=digest))
 
     def read(self) -> SegmentedImage:
         if self.fault or self.mask is None:

@@ -35,7 +35,7 @@ def test_each_backbone_runs_once_for_a_photo_alone(backbone, route, cli, tmp_pat
         "label": lambda: bownership.label(photo, None, "deep"),
         "command": lambda: cli("label", photo, "--model", "deep"),
         "folder": lambda: bownership.label_folder("photos", "out", "deep"),
-        "annotate": lambda: Workspace(photo.parent, bownership.load_model("deep")).open(0),
+        "annotate": lambda: Workspace(photo.parent, bownership.load_model("deep")).open("a"),
     }[route]()
     assert sorted(runs) == ["dinov2-small", "sam2.1-hiera-tiny"]
 

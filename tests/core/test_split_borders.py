@@ -8,8 +8,6 @@ import pytest
 from PIL import Image
 
 import bownership
-from bownership.annotate.draft import Marks
-from bownership.annotate.workspace import Workspace
 from bownership.core.matching import match_borders, match_labels
 from bownership.cues.stations import stretch_of_cracks
 from bownership.datasets.label_files import list_labelled
@@ -18,6 +16,7 @@ from bownership.geometry.cuts import cut_borders, cuts_between
 from bownership.masks.fitting import read_image
 from bownership.models.prediction import Owners
 from bownership.pipeline.label import assemble
+from tests.annotate.client import Client
 from tests.helpers import accepted, layered_scene, noise_mask, pixels, typed
 
 
@@ -105,12 +104,10 @@ def test_annotate_keeps_the_parts_through_a_change(scene):
     folder, image = scene
     result = accepted(split_result(image, 1)[0])
     bownership.save(result, folder / "annotations/a.json")
-    workspace = Workspace(folder, bownership.load_model())
     for _ in range(2):
-        page = workspace.open(0)
-        assert len(page["borders"]) == len(result.borders) > len(image.borders)
-        page["side"][0] ^= 1
-        workspace.change(0, page["revision"], Marks(page["status"], page["side"]))
+        client = Client(folder, "a")
+        assert len(client["borders"]) == len(result.borders) > len(image.borders)
+        client.do("flip", border=0)
     saved = bownership.load(folder / "annotations/a.json")
     after, before = ([(b.owner, b.points.tolist()) for b in r.borders] for r in (saved, result))
     assert after == before
