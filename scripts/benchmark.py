@@ -6,7 +6,6 @@ The parts are the functions listed in PARTS; with none named, all run. It needs 
 """
 
 import itertools
-import json
 import os
 import shutil
 import statistics
@@ -15,8 +14,6 @@ import sys
 import tempfile
 import time
 import tracemalloc
-from contextlib import closing
-from http.client import HTTPConnection
 from pathlib import Path
 
 import numpy as np
@@ -320,33 +317,6 @@ def searching(data):
         )
 
 
-def clicking(data):
-    for part, values in zip(("images", "masks"), mosaic(112, 1), strict=True):
-        Path("clicks", part).mkdir(parents=True)
-        Image.fromarray(values if part == "images" else values.astype(np.uint16)).save(
-            f"clicks/{part}/a.png"
-        )
-    with subprocess.Popen(
-        [*COMMAND, "annotate", "clicks", "--no-browser"], stdout=subprocess.PIPE, text=True
-    ) as server:
-        *_, host, query = server.stdout.readline().split()[-3].split("/")
-        with closing(HTTPConnection(host)) as connection:
-
-            def ask(method, body=None):
-                connection.request(method, f"/api/images/0{query}", body and json.dumps(body))
-                return json.load(connection.getresponse())
-
-            def click():
-                image["status"][7], image["side"][7] = "corrected", 1 - image["side"][7]
-                image.update(
-                    ask("PUT", {name: image[name] for name in ("status", "side", "revision")})
-                )
-
-            image = ask("GET")
-            show(f"A click in `annotate`, {len(image['side'])} borders", (call(click, 30)[0], 0))
-        server.terminate()
-
-
 PARTS = (
     library,
     start,
@@ -358,7 +328,6 @@ PARTS = (
     segmenting,
     measuring,
     searching,
-    clicking,
     deep,
 )
 
