@@ -1,1 +1,1 @@
-"""A local page on which people correct owners, to make training data."""
+"""A local page on which people correct regions and owners, to make training data."""

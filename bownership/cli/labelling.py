@@ -136,7 +136,7 @@ def annotate(
     backbone: common.BackboneOption = None,
     device: common.DeviceOption = None,
 ) -> None:
-    """Correct owners on a local page, to make training data."""
+    """Correct regions and owners on a local page, to make training data."""
     import webbrowser
 
     from bownership.annotate.secret import launcher

@@ -52,7 +52,8 @@ def test_a_region_is_drawn_by_hand_or_by_corners_and_named(tab, mask, tmp_path):
     tab.drag((20, 195), (60, 195), (60, 230), (20, 230))
     for corner in ((80, 195), (120, 195), (5, 5)):
         tab.click(corner)
-    tab.press("Backspace")
+    tab.press("Backspace", "a")
+    assert "Keep the outline" in tab.text("hint")
     tab.click((100, 235))
     tab.press("Enter", "Enter", "r")
     tab.page.keyboard.type("<b>fan</b>\n")

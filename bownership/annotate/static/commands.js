@@ -2,6 +2,7 @@
 
 import { $ } from "./dom.js";
 import { canTravel, travel } from "./history.js";
+import { hint } from "./notices.js";
 import { acceptShown, confirmAndStep, isDoublePress, mark, onImage, order, tag } from "./owners.js";
 import { leaveToKeys } from "./pointer.js";
 import { act } from "./queue.js";
@@ -41,13 +42,19 @@ function pan(x, y) {
 }
 
 function escape() {
-  if (isPending()) cancel();
-  else update({ tool: "flip", selected: null });
+  if (isPending()) return cancel();
+  update({ tool: "flip", selected: null });
+  if (!view.isOwnZoom) view.fit();
 }
 
 // A tint would be in the way of drawing.
 function takeUp(name) {
   update({ tool: name, selected: ["flip", "choose"].includes(name) ? state.selected : null });
+}
+
+function accept() {
+  if (isPending()) hint("Keep the outline, or cancel it, before you accept.");
+  else acceptShown();
 }
 
 function toolCommand(name, label, key, isEnabled = hasImage) {
@@ -77,7 +84,7 @@ export const COMMANDS = {
   finishing: [
     { label: "Undo", keys: ["Z", "Control+Z"], run: () => act(() => travel("undo")), isEnabled: () => canTravel("undo") },
     { label: "Redo", keys: ["Y", "Shift+Z", "Control+Y", "Control+Shift+Z"], run: () => act(() => travel("redo")), isEnabled: () => canTravel("redo") },
-    { label: "Accept image", keys: ["Enter", "A"], about: "Accept the rest as it is, and go on", run: acceptShown, isEnabled: hasImage, isPrimary: true },
+    { label: "Accept image", keys: ["Enter", "A"], about: "Accept the rest as it is, and go on", run: accept, isEnabled: hasImage, isPrimary: true },
   ],
   tools: [
     toolCommand("flip", "Flip", "1"),
