@@ -219,3 +219,29 @@ def test_after_any_actions_the_files_give_what_the_page_shows(tmp_path, seed):
         again = Workspace(tmp_path, bownership.load_model()).open("a")
         for name in ("revision", "status", "basis", "side", "probability", "notes"):
             assert again[name] == client[name], (kind, name)
+
+
+def owned_cracks(client):
+    """For the centre of each labelled crack, the way to its owner."""
+    draft = client.workspace.prepare(client.key).draft
+    part, centres, steps = draft.parts.borders.crack_centres()
+    return {
+        tuple(centre): (draft.marks[n].status, *(step * (1 - 2 * draft.marks[n].side)))
+        for n, centre, step in zip(part, centres, steps, strict=True)
+        if draft.marks[n].status != "predicted"
+    }
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_edit_turns_or_drops_a_label_on_a_border_that_remains(tmp_path, seed):
+    rng = np.random.default_rng(seed)
+    client = Client(plain_folder(tmp_path, layered_scene(seed)[1]), "a")
+    for _ in range(4):
+        for border in rng.choice(len(client["side"]), 3):
+            client.do("flip", border=int(border))
+        before = owned_cracks(client.do("accept"))
+        client.do("draw", points=rng.uniform(0, (240, 180), (4, 2)).tolist())
+        remaining = client.workspace.prepare("a").draft.image.borders.crack_centres()[1]
+        after = owned_cracks(client)
+        same = [after.get(each) == before[each] for each in map(tuple, remaining) if each in before]
+        assert np.mean(same) > 0.98  # a stub of a few cracks joins its neighbour

@@ -28,7 +28,7 @@ export async function open(key) {
     showSaved("");
   } catch (error) {
     showSaved("");
-    warn("image", error.message, { "Load it again": () => act(() => reload(key)) });
+    warn("image", error.kind === "silent" ? `${nameOf(key)} could not be loaded.` : error.message, { "Load it again": () => act(() => reload(key)) });
     if (error.kind === "refused") record(key, { stage: "faulty" });
     throw Object.assign(error, { isShown: true });
   }
