@@ -15,7 +15,7 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 
 def reader(name):
     with warnings.catch_warnings(action="ignore"):
-        return pytest.importorskip(name, reason="needs the readers extra")
+        return pytest.importorskip(name, reason=f"needs {name}")
 
 
 @pytest.fixture
