@@ -16,6 +16,7 @@ LEGEND = "The band and teeth lie on the region in front."
 _OVERSAMPLING = 2
 _EDGE_BAND, _FAINTEST_EDGE = (255, 140, 0), 0.15
 _MARK_COLOURS = {"T": (0, 114, 178), "L": (213, 94, 0)}
+MARK_RADIUS, MARK_TEXT, LEGEND_SHARE = 1.9, 2.6, 1 / 32  # in bands, and of the longer side
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,11 @@ class Stroke:
 class Mark:
     point: tuple[float, float]
     letter: str
+    size: float = 1
+
+    @property
+    def colour(self) -> Colour:
+        return _MARK_COLOURS.get(self.letter, (0, 0, 0))
 
 
 @dataclass(frozen=True)
@@ -100,11 +106,12 @@ def draw_overlay(
                 pen.polygon(tooth.ravel().tolist(), stroke.colour)
     for figure in figures:
         pen.line(figure.line.ravel().tolist(), "black", max(1, round(width / 2.5)))
-    font = ImageFont.load_default(max(4, 2.6 * width))
+    sizes = {mark.size for mark in marks}
+    fonts = {size: ImageFont.load_default(max(4, MARK_TEXT * width * size)) for size in sizes}
     for mark in marks:
         centre = (mark.point[0] * scale * _OVERSAMPLING, mark.point[1] * scale * _OVERSAMPLING)
-        pen.circle(centre, 1.9 * width, _MARK_COLOURS[mark.letter], "white", round(width / 4))
-        pen.text(centre, mark.letter, "white", font, "mm")
+        pen.circle(centre, MARK_RADIUS * width * mark.size, mark.colour, "white", round(width / 4))
+        pen.text(centre, mark.letter, "white", fonts[mark.size], "mm")
     ink = ink.reduce(_OVERSAMPLING)
     picture.paste(ink, mask=ink)
     return _add_legend(picture, legend) if legend else picture
@@ -139,7 +146,7 @@ def _backdrop(photo: Image.Image, size: tuple[int, int]) -> tuple[Image.Image, f
 
 
 def _add_legend(picture: Image.Image, legend: str) -> Image.Image:
-    height = max(picture.size) // 32
+    height = int(LEGEND_SHARE * max(picture.size))
     page = Image.new("RGB", (picture.width, picture.height + height), "white")
     page.paste(picture)
     corner = (height / 2, picture.height + height / 2)

@@ -292,6 +292,9 @@ class Ownership:
             for b in self.borders
         ]
 
+    def marks(self) -> list[drawing.Mark]:
+        return [drawing.Mark(j.point, j.kind) for j in self.junctions or [] if j.kind != "other"]
+
     def canvas(self) -> Image.Image:
         """The photo or, without one, the regions in shades of grey."""
         if self.photo is not None:
@@ -312,9 +315,8 @@ class Ownership:
         --------
         >>> result.overlay().save("overlay.png")
         """
-        marks = [drawing.Mark(j.point, j.kind) for j in self.junctions or [] if j.kind != "other"]
         canvas = self.canvas()
-        return drawing.draw_overlay(canvas, self.size or canvas.size, self.strokes(), marks)
+        return drawing.draw_overlay(canvas, self.size or canvas.size, self.strokes(), self.marks())
 
     def _repr_png_(self) -> bytes:
         packed = io.BytesIO()

@@ -33,3 +33,11 @@ def test_a_result_from_a_mask_alone_shows_its_regions(cli, tmp_path):
     cli("export", "a.json", "--to", "svg", "-o", "a.svg")
     picture = base64.b64decode(re.search('base64,([^"]+)', (tmp_path / "a.svg").read_text())[1])
     assert pixels(io.BytesIO(picture)).std() > 10
+
+
+def test_it_has_the_legend_and_the_ts_and_ls(tmp_path):
+    result = bownership.label(PHOTO, MASK, explain=True)
+    bownership.export(result, "svg", tmp_path / "a.svg")
+    *letters, legend = (e.text for e in ElementTree.parse(tmp_path / "a.svg").findall(".//{*}text"))
+    assert letters == [each.kind for each in result.junctions if each.kind != "other"] != []
+    assert "in front" in legend
