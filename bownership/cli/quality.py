@@ -43,14 +43,14 @@ def map_sources(
     jobs: common.JobsOption = None,
 ) -> None:
     """Show how sources, such as cameras or codecs, differ."""
+    from bownership.quality.separation import conclusion
     from bownership.quality.source_map import separation_rows, write_source_map
     from bownership.reports.terminal import aligned
 
     with common.progress_line() as progress:
         found = write_source_map(folder, output, force, jobs, progress)
-    say(
-        aligned(separation_rows(found))
-        if found
-        else "No two sources have a picture of the same name."
-    )
+    say("\n".join([conclusion(found.features), *found.notes]))
+    if found.features:
+        say(f"\n{aligned(separation_rows(found.features))}")
+        say("A score is 0 at chance and 100 for sources that never mix, as the page explains.\n")
     say(f"Wrote {output / 'index.html'}")

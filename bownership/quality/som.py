@@ -1,4 +1,4 @@
-"""Hexagonal self-organising maps, and how well one keeps sources apart."""
+"""Hexagonal self-organising maps."""
 
 import numpy as np
 from minisom import MiniSom
@@ -22,6 +22,12 @@ def som_cells(vectors: Array, side: int) -> Array:
     return np.asarray(
         ((cells * cells).sum(axis=1) - 2 * distinct @ cells.T).argmin(axis=1)[which.ravel()]
     )
+
+
+def cell_centres(side: int) -> Array:
+    """As x + iy, in reading order, as MiniSom lays them out. Neighbours are 1 apart."""
+    row, column = np.divmod(np.arange(side * side), side)
+    return column - (side - row) % 2 / 2 + 1j * row * np.sqrt(3) / 2
 
 
 def majorities(cells: Array, sources: Array, side: int) -> Array:

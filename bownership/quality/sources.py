@@ -14,7 +14,7 @@ from bownership.files.paths import name_key, visible_entries
 from bownership.geometry.sizes import same_aspect
 from bownership.histograms import histogram, local_patterns
 from bownership.quality import blockwise
-from bownership.quality.som import majorities, som_cells
+from bownership.quality.som import som_cells
 
 FEATURES = ("RGB histogram", "RGB values", "LBP", "Blockwise")
 PLANES = ("R against G", "Ohta I1 against I2", "Y against Cb")
@@ -27,7 +27,7 @@ _MOST_COLOUR_SAMPLES = 60_000
 class ImageFacts:
     source: int
     thumbnail: Image.Image
-    means: Array  # (6,) R, G, B, H, S, V from 0 to 255
+    means: Array  # (6,) R, G, B, H, S, V from 0 to 255, but H in degrees, and NaN for greys
     deviations: Array  # (6,)
     planes: Array  # (3, bins, bins) shares of the pixels
     dominant: Array  # (2, 3) RGB
@@ -39,13 +39,6 @@ class PictureFacts:
     images: list[ImageFacts]
     window_source: Array  # (N,) empty unless two sources have the picture
     cells: dict[str, Array]  # by feature, (N,) where each window fell on the map
-
-    def separated(self, feature: str) -> Array:
-        """(N,) whether each window fell in a cell where its own source is the majority."""
-        cells = self.cells[feature]
-        return np.asarray(
-            majorities(cells, self.window_source, MAP_SIDE)[cells] == self.window_source
-        )
 
 
 def list_pictures(folder: Path) -> tuple[list[str], dict[str, dict[int, Path]]]:
@@ -107,11 +100,24 @@ def _window_features(window: Array) -> list[Array]:
     ]
 
 
+def _hue(hsv: Image.Image) -> tuple[float, float]:
+    """Its circular mean and deviation. A pixel counts by its chroma, since grey has no hue."""
+    hue, saturation, value = (np.asarray(band).ravel() for band in hsv.split())
+    weights = np.bincount(hue, saturation * (value / np.float32(255)), 256)
+    if not weights.any():
+        return np.nan, np.nan
+    mean = weights @ np.exp(2j * np.pi * np.arange(256) / 255) / weights.sum()
+    deviation = np.sqrt(2 * (1 - min(1, abs(mean))))
+    return round(float(np.angle(mean, deg=True))) % 360, float(np.degrees(deviation))
+
+
 def _measure_image(source: int, photo: Image.Image) -> ImageFacts:
-    counts = np.array([photo.histogram(), photo.convert("HSV").histogram()]).reshape(6, 256)
+    hsv = photo.convert("HSV")
+    counts = np.array([photo.histogram(), hsv.histogram()]).reshape(6, 256)
     shares, levels = counts / counts.sum(axis=1, keepdims=True), np.arange(256)
     means = shares @ levels
     deviations = np.sqrt(np.vecdot(shares, (levels - means[:, None]) ** 2))
+    means[3], deviations[3] = _hue(hsv)
     ohta = photo.convert("RGB", (1 / 3, 1 / 3, 1 / 3, 0, 0.5, 0, -0.5, 127.5, 0, 0, 0, 0))
     planes = []
     for space in (photo, ohta, photo.convert("YCbCr")):

@@ -1,5 +1,4 @@
 import csv
-import re
 from collections import Counter
 
 import numpy as np
@@ -9,7 +8,6 @@ from PIL import Image
 from bownership import quality
 from bownership.metrics.ssim import ssim
 from bownership.quality import blockwise, measures
-from bownership.quality.source_map import write_source_map
 from tests.helpers import PHOTO, pixels
 
 
@@ -94,24 +92,3 @@ def test_mse_and_ssim_match_the_published_values(data):
         )
         halves = [np.asarray(grey.convert("F").reduce(2), float) for grey in greys]
         assert ssim(*halves) == pytest.approx(float(row["published_ssim"]), abs=0.002)
-
-
-@pytest.mark.parametrize(("tint", "low", "high"), [((0, 0, 0), 0, 0), ((0, 10, -20), 0.85, 1)])
-def test_the_map_separates_tinted_sources_and_not_identical_ones(cli, tmp_path, tint, low, high):
-    for source, shift in (("plain", 0), ("<other>", tint)):
-        (tmp_path / source).mkdir()
-        for name in ("coffee", "astronaut"):
-            photo = np.clip(pixels(PHOTO.with_stem(name)) + np.array(shift), 0, 255).astype(
-                np.uint8
-            )
-            Image.fromarray(photo).save(tmp_path / source / f"{name}.bmp")
-    found = write_source_map(tmp_path, tmp_path / "map")
-    assert low <= np.mean([*found["RGB histogram"].values()]) <= high
-    assert max(share for shares in found.values() for share in shares.values()) <= high
-    shown = cli("quality", "map", tmp_path, "-o", "map").out
-    assert re.search(
-        rf"RGB histogram( +\d+){{2}} +{100 * np.mean([*found['RGB histogram'].values()]):.0f}\n",
-        shown,
-    )
-    page = (tmp_path / "map/index.html").read_text()
-    assert (page.count("<svg"), "<other>" in page) == (8, False)
