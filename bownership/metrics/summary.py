@@ -7,9 +7,9 @@ import numpy as np
 
 from bownership.arrays import Array
 from bownership.core.result import SCENES
-from bownership.metrics.accuracy import PRIOR, ScoredImage
+from bownership.metrics.accuracy import PRIOR, ModelScore, ScoredImage
+from bownership.metrics.resampling import resampled_interval
 
-RESAMPLES = 1000
 LONG_UNITS = 30  # among shorter borders, length alone tells most of those that are no occlusion
 CONFIDENCE_EDGES = np.linspace(0.5, 1, 11)
 Summary = dict[str, Any]
@@ -25,6 +25,8 @@ def summarise(scored: Sequence[ScoredImage], digests: Mapping[str, str]) -> Summ
         }
         for name, digest in digests.items()
     )
+    for other in others:
+        other |= change(*([i.scores[each["model"]] for i in scored] for each in (first, other)))
     return {**first, "prior": {"model": PRIOR, **_groups(scored, PRIOR)}, "other_models": others}
 
 
@@ -61,6 +63,22 @@ def figures(scored: Sequence[ScoredImage], model: str) -> Summary:
     }
 
 
+def change(before: Sequence[ModelScore], after: Sequence[ModelScore]) -> Summary:
+    """In each accuracy, on the same images. These are resampled in pairs."""
+    counts = np.array([[a.counts, b.counts] for a, b in zip(before, after, strict=True)])
+    found: Summary = {}
+    for measure, both in (("pixel", counts[..., :2]), ("border", counts[..., 2:])):
+        both = both[both[:, 0, 1] > 0]
+        found[f"{measure}_change"] = _gain(both.sum(axis=0)) if len(both) else None
+        found[f"{measure}_change_interval"] = resampled_interval(both, _gain)
+    return found
+
+
+def _gain(totals: Array) -> float:
+    before, after = totals[:, 0] / totals[:, 1]
+    return float(after - before)
+
+
 def outcomes(scored: Sequence[ScoredImage], model: str) -> list[Array]:
     """Confidence, rightness and length, with a row for each border and labelling."""
     columns = zip(*(image.scores[model].border_outcomes() for image in scored), strict=True)
@@ -91,16 +109,9 @@ def _occlusion_auc(scored: Sequence[ScoredImage], model: str, shortest: float = 
 
 
 def _share(part: float, whole: float) -> float | None:
-    return round(float(part / whole), 4) if whole else None
+    return float(part / whole) if whole else None
 
 
 def _interval(counts: Array) -> list[float] | None:
     """For the share that the (images, 2) right and labelled counts give, by resampling images."""
-    counts, rng = counts[counts[:, 1] > 0], np.random.default_rng(0)
-    if len(counts) < 2:
-        return None
-    draws = (
-        counts[rng.integers(len(counts), size=len(counts))].sum(axis=0) for _ in range(RESAMPLES)
-    )
-    shares = [right / labelled for right, labelled in draws]
-    return list(np.percentile(shares, [2.5, 97.5]).round(4).tolist())
+    return resampled_interval(counts[counts[:, 1] > 0], lambda total: total[0] / total[1])

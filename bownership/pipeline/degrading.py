@@ -7,12 +7,18 @@ from functools import partial
 import numpy as np
 from PIL import Image, ImageFilter
 
+from bownership.datasets.label_files import LabelledFolders
+from bownership.errors import InputError
 from bownership.metrics.accuracy import ScoredImage
 from bownership.metrics.ssim import grey, ssim
-from bownership.metrics.summary import Summary, figures
+from bownership.metrics.summary import Summary, change, figures
 
-# JPEG quality; the blur's standard deviation in pixels; the noise's in grey levels.
-LEVELS = {"jpeg": (70, 30, 10, 5), "blur": (1, 2, 4, 8), "noise": (5, 10, 20, 40)}
+# Blur and noise are Gaussian, with that standard deviation.
+LEVELS = {
+    "jpeg": ("JPEG quality {}", (70, 30, 10, 5)),
+    "blur": ("blur of {} px", (1, 2, 4, 8)),
+    "noise": ("noise of {} levels", (5, 10, 20, 40)),
+}
 
 
 def degrade(kind: str, level: int, photo: Image.Image) -> tuple[Image.Image, float]:
@@ -31,18 +37,24 @@ def degrade(kind: str, level: int, photo: Image.Image) -> tuple[Image.Image, flo
     return damaged, ssim(grey(photo), grey(damaged))
 
 
+def require_photos(data: LabelledFolders) -> None:
+    for folder, samples in data.samples.items():
+        if any(sample.photo is None for sample in samples):
+            raise InputError(f"{folder}: has no photos, which `degrade=True` needs to damage")
+
+
 def degraded_figures(
-    score_all: Callable[..., list[ScoredImage]], models: Sequence[str]
+    score_all: Callable[..., list[ScoredImage]], clean: Sequence[ScoredImage], models: Sequence[str]
 ) -> list[Summary]:
     rows = []
-    for kind, levels in LEVELS.items():
+    for kind, (name, levels) in LEVELS.items():
         for level in levels:
             scored = score_all(alter=partial(degrade, kind, level))
-            quality = round(float(np.mean([image.quality for image in scored])), 4)
+            about = {"damage": kind, "level": level, "name": name.format(level)}
+            about["ssim"] = float(np.mean([image.quality for image in scored]))
             for model in models:
                 found = figures(scored, model)
-                accuracies = {name: found[name] for name in ("pixel_accuracy", "border_accuracy")}
-                rows.append(
-                    {"model": model, "damage": kind, "level": level, "ssim": quality, **accuracies}
-                )
+                accuracies = {key: found[key] for key in ("pixel_accuracy", "border_accuracy")}
+                scores = ([image.scores[model] for image in run] for run in (clean, scored))
+                rows.append({"model": model, **about, **accuracies, **change(*scores)})
     return rows

@@ -4,14 +4,16 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from bownership.core.reading import DEFAULT_MIN_SCORE, MaskOptions, Readings
+from bownership.core.reading import DEFAULT_MIN_SCORE, MaskOptions, Readings, counted
 from bownership.datasets.label_files import LabelledFolders
+from bownership.datasets.listing import some_of
 from bownership.errors import InputError
 from bownership.files.outputs import Guard, OutputKind, Rule
+from bownership.metrics.accuracy import ScoredImage
 from bownership.metrics.summary import Summary, summarise
 from bownership.models.base import Model
 from bownership.models.loading import ModelInput, load_model
-from bownership.pipeline.degrading import degraded_figures
+from bownership.pipeline.degrading import degraded_figures, require_photos
 from bownership.pipeline.scoring import score_folders, without_photo
 from bownership.reports.charts import CHART
 from bownership.reports.evaluation import degradation_chart, evaluation_page
@@ -82,6 +84,8 @@ def evaluate(
     models = {name: load_model(each) for name, each in _by_name(model).items()}
     options = MaskOptions(1, mask_kind, repair, min_score, parts)
     data = LabelledFolders.of(folders, masks, owners, options)
+    if degrade:
+        require_photos(data)
     inputs = [*data.files(), *(file for each in models.values() for file in each.files())]
     guard = Guard(Rule.OURS_ONLY.unless(force), inputs)
     page = guard.claim(Path(report) / PAGE_NAME, _REPORT) if report else None
@@ -92,14 +96,26 @@ def evaluate(
     scored = score_all(alter=without_photo if mask_alone else None)
     summary = summarise(scored, {name: each.digest for name, each in models.items()})
     summary["read"] = [*Readings.of(image.reading for image in scored).lines(), *data.notes]
+    summary["read"] += _conditions(scored, mask_alone)
+    summary["mask_alone"] = mask_alone
     if degrade:
-        summary["degraded"] = degraded_figures(score_all, list(models))
+        summary["degraded"] = degraded_figures(score_all, scored, list(models))
     if chart:
         chart.write(degradation_chart(summary).encode())
     if page:
         page.write(evaluation_page(summary, scored, jobs))
         summary["report"] = str(page.path)
     return summary
+
+
+def _conditions(scored: Sequence[ScoredImage], mask_alone: bool) -> list[str]:
+    """What a reader must know to take the figures rightly."""
+    untagged = [image.name for image in scored if image.scene is None]
+    heading = f"No scene is given for {counted(len(untagged), 'image')}, counted only under all"
+    return [
+        *["The photos were withheld, so the models saw only the masks."] * mask_alone,
+        *(some_of(heading, untagged) if len(untagged) < len(scored) else []),
+    ]
 
 
 def _by_name(models: Models) -> Mapping[str, ModelInput]:

@@ -4,6 +4,13 @@ from bownership.metrics.summary import LONG_UNITS, Summary
 from bownership.reports.terminal import aligned
 
 COLUMNS = ("", "Borders", "Correct", "Percent", "95% interval", "Pixels right", "95% interval")
+DAMAGE_NOTE = (
+    "The change is in points from undamaged. Where its interval holds 0, it may well be chance."
+)
+_PRIOR_NOTE = (
+    "The corner prior is a baseline that learns nothing: the owner is the side that T-junctions "
+    "and sharp corners vote for. A pair without a vote counts as wrong."
+)
 
 
 def all_models(summary: Summary) -> list[Summary]:
@@ -27,6 +34,9 @@ def rows(figures: Summary) -> list[list[str]]:
 
 def notes(figures: Summary) -> list[str]:
     found = []
+    if "pixel_change" in figures:
+        pairs, pixels = ("{} ({})".format(*_change(figures, each)) for each in ("border", "pixel"))
+        found.append(f"Against the first, in points: {pairs} of borders, {pixels} of pixels.")
     if figures.get("calibration_error") is not None:
         found.append(f"Expected calibration error: {figures['calibration_error']:.3f}.")
     if figures.get("occlusion_auc") is not None:
@@ -39,7 +49,7 @@ def notes(figures: Summary) -> list[str]:
             "proposals, so these figures flatter it."
         )
     if "calibration_error" not in figures:
-        found.append("A pair for which the corners give no vote counts as wrong.")
+        found.append(_PRIOR_NOTE)
     return found
 
 
@@ -49,16 +59,38 @@ def as_text(summary: Summary) -> str:
         table = aligned([[figures["model"], *COLUMNS[1:]], *rows(figures)])
         blocks.append("\n".join([table, *notes(figures)]))
     if "degraded" in summary:
-        damaged = [
-            [
-                f"{r['model']}, {r['damage']} {r['level']}",
-                f"{r['ssim']:.3f}",
-                f"{100 * r['pixel_accuracy']:.1f}",
-            ]
-            for r in summary["degraded"]
-        ]
-        blocks.append(aligned([["Damage", "SSIM", "Pixels right"], *damaged]))
+        blocks += [aligned(table) for table in damage_tables(summary)]
+        blocks[-1] += f"\n{DAMAGE_NOTE}"
     return "\n\n".join(blocks)
+
+
+def damage_tables(summary: Summary) -> list[list[list[str]]]:
+    """For each model, a header and a row for each level."""
+    return [
+        [
+            [clean["model"], "SSIM", "Pixels right", "Change", "95% interval"],
+            ["undamaged", "1.000", _with_interval(clean, "pixel")[0], "", ""],
+            *(
+                [
+                    row["name"],
+                    f"{row['ssim']:.3f}",
+                    f"{100 * row['pixel_accuracy']:.1f}",
+                    *_change(row, "pixel"),
+                ]
+                for row in summary["degraded"]
+                if row["model"] == clean["model"]
+            ),
+        ]
+        for clean in all_models(summary)[:-1]
+    ]
+
+
+def _change(figures: Summary, measure: str) -> tuple[str, str]:
+    found, interval = figures[f"{measure}_change"], figures[f"{measure}_change_interval"]
+    return (
+        "-" if found is None else f"{100 * found:+z.1f}",
+        "-" if interval is None else f"{100 * interval[0]:+z.1f} to {100 * interval[1]:+z.1f}",
+    )
 
 
 def _with_interval(group: Summary, measure: str) -> tuple[str, str]:

@@ -1,22 +1,17 @@
 """The evaluation as one page."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from functools import partial
 
 import numpy as np
 
-from bownership import drawing
-from bownership.files.markup import data_address
-from bownership.geometry.cuts import cut_borders
 from bownership.metrics.accuracy import ScoredImage
 from bownership.metrics.summary import Summary, calibration, outcomes
 from bownership.reports import accuracy_table as table
-from bownership.reports.charts import line_chart
+from bownership.reports import gallery
+from bownership.reports.charts import Estimate, interval_chart, line_chart
 from bownership.reports.pages import render_page
-from bownership.workers import run_all
 
-GALLERY_IMAGES = 60
-RIGHT, WRONG, DISPUTED = (86, 180, 233), (255, 110, 0), (255, 255, 255)
 _LENGTH_EDGES = np.array([1, 10, 20, 40, 80, 160, 320, np.inf])
 _FEWEST_IN_BIN = 5
 
@@ -33,8 +28,10 @@ def evaluation_page(summary: Summary, scored: Sequence[ScoredImage], jobs: int |
         calibration=_calibration(scored, models),
         by_length=_by_length(scored, models),
         degradation="degraded" in summary and degradation_chart(summary),
-        key={"right": RIGHT, "wrong": WRONG, "the labellings disagree": DISPUTED},
-        gallery=_gallery(scored, models[0], jobs),
+        damage=table.damage_tables(summary) if "degraded" in summary else [],
+        damage_note=table.DAMAGE_NOTE,
+        key=gallery.KEY,
+        galleries=gallery.galleries(scored, models, jobs),
     )
 
 
@@ -75,40 +72,9 @@ def _by_length(scored: Sequence[ScoredImage], models: list[str]) -> str:
     return line_chart(lines, "Border length, pixels", "Borders right, %", log_x=True)
 
 
-def _gallery(scored: Sequence[ScoredImage], model: str, jobs: int | None) -> list[tuple[str, ...]]:
-    labelled = [image for image in scored if image.scores[model].counts[1]]
-    worst = sorted(labelled, key=lambda image: np.divide(*image.scores[model].counts[:2]))
-    return list(run_all(partial(_picture, model), worst[:GALLERY_IMAGES], jobs))
-
-
-def _picture(model: str, scored: ScoredImage) -> tuple[str, ...]:
-    """The image's name, its picture's address, and a caption."""
-    image, score = scored.read(), scored.scores[model]
-    strokes, borders = [], cut_borders(image.borders, score.cuts).borders
-    for points, first_owns, votes in zip(
-        borders.polylines(image.in_photo), score.first_owns, score.votes, strict=True
-    ):
-        agree, disagree = votes if first_owns >= 0.5 else votes[::-1]
-        colour = RIGHT if agree > disagree else WRONG if agree < disagree else DISPUTED
-        strokes.append(
-            drawing.Stroke(points if first_owns >= 0.5 else points[::-1], colour, votes.any())
-        )
-    background = image.photo or drawing.shade_regions(image.mask)
-    drawn = drawing.draw_overlay(background, image.size, strokes, legend="")
-    right, pixels, correct, pairs = score.counts
-    caption = f"{right / pixels:.0%} of pixels, {correct} of {pairs} borders"
-    return scored.name, data_address(drawn, 800), caption
-
-
 def degradation_chart(summary: Summary) -> str:
-    lines = {
-        f"{clean['model']}, {kind}": [(1.0, 100 * clean["pixel_accuracy"])]
-        + [
-            (row["ssim"], 100 * row["pixel_accuracy"])
-            for row in summary["degraded"]
-            if (row["model"], row["damage"]) == (clean["model"], kind)
-        ]
-        for clean in (summary, *summary["other_models"])
-        for kind in dict.fromkeys(row["damage"] for row in summary["degraded"])
-    }
-    return line_chart(lines, "Mean SSIM to the original photo", "Pixels right, %")
+    series: dict[str, dict[str, Estimate]] = defaultdict(dict)
+    for row in summary["degraded"]:
+        low, high = row["pixel_change_interval"] or [row["pixel_change"]] * 2
+        series[row["model"]][row["name"]] = 100 * row["pixel_change"], 100 * low, 100 * high
+    return interval_chart(series, "Change in pixels right, points")

@@ -9,7 +9,9 @@ import pytest
 
 import bownership
 from bownership.core.labelling import Labelling
-from bownership.metrics.accuracy import count_right
+from bownership.metrics.accuracy import ModelScore, ScoredImage, count_right
+from bownership.metrics.summary import change, figures
+from bownership.reports.accuracy_table import rows
 from tests.helpers import MASK, PHOTO, SAMPLES, every
 
 
@@ -36,26 +38,14 @@ def test_the_table_has_scenes_folders_intervals_and_the_prior(cli, folder, tmp_p
     assert summary["other_models"][0]["model"] == "paper"
 
 
-def test_the_report_is_one_page_with_the_worst_image_first(cli, folder, tmp_path):
-    for part in ("images/coffee.jpg", "masks/coffee.png", "annotations/coffee.json"):
-        (folder / part).rename((folder / part).with_stem("<b>"))
-    cli("evaluate", folder, "--report", "report", "--model", "paper", "--model", "fast")
-    [page] = (tmp_path / "report").iterdir()
-    text = page.read_text()
-    shares = [int(share) for share in re.findall(r": (\d+)% of pixels", text)]
-    assert (len(shares), shares) == (3, sorted(shares))
-    assert ("&lt;b&gt;" in text, "<b>" in text, text.count("<svg")) == (True, False, 2)
-    assert set(re.findall(r'(?:src|href)="(\w+):', text)) == {"data"}
-
-
 def test_degrade_measures_falling_quality_and_plots_it(cli, folder, tmp_path):
     for name in ("camera", "astronaut"):
         (folder / "annotations" / f"{name}.json").unlink()
-    rows = bownership.evaluate(folder, degrade=True, plot=tmp_path / "plot.svg")["degraded"]
+    found = bownership.evaluate(folder, degrade=True, plot=tmp_path / "plot.svg")["degraded"]
     for damage in ("jpeg", "blur", "noise"):
-        quality = [row["ssim"] for row in rows if row["damage"] == damage]
+        quality = [row["ssim"] for row in found if row["damage"] == damage]
         assert 1 > quality[0] > quality[1] > quality[2] > quality[3] > 0
-    assert "fast, jpeg" in (tmp_path / "plot.svg").read_text()
+    assert "JPEG quality 5" in (tmp_path / "plot.svg").read_text()
 
 
 @pytest.mark.parametrize("name", ["berkeley", "nyu"])
@@ -74,8 +64,10 @@ def test_the_degrade_option_prints_a_table_and_draws_a_plot(cli, folder, tmp_pat
     for name in ("camera", "astronaut"):
         (folder / "annotations" / f"{name}.json").unlink()
     shown = cli("evaluate", folder, "--degrade").out
-    assert len(re.findall(r"(?m)^fast, (jpeg|blur|noise) \d+ +0\.\d{3} +\d+\.\d$", shown)) == 12
-    assert "fast, blur" in (tmp_path / "degrade.svg").read_text()
+    assert (
+        len(re.findall(r"(?m)^(JPEG|blur|noise) .* 0\.\d{3} +[\d.]+ +[+-][\d.]+ +-$", shown)) == 12
+    )
+    assert "blur of 8 px" in (tmp_path / "degrade.svg").read_text()
     assert "--degrade changes the photos, which --mask-alone" in cli.fails(
         "evaluate", folder, "--degrade", "--mask-alone"
     )
@@ -84,7 +76,46 @@ def test_the_degrade_option_prints_a_table_and_draws_a_plot(cli, folder, tmp_pat
 def test_mask_alone_scores_as_a_folder_without_photos_does(cli, folder):
     with_photos, withheld = (cli.json("evaluate", folder, *o) for o in ([], ["--mask-alone"]))
     shutil.rmtree(folder / "images")
-    assert cli.json("evaluate", folder) == withheld != with_photos
+    bare = cli.json("evaluate", folder)
+    assert bare["folders"] == withheld["folders"] != with_photos["folders"]
+    assert "The photos were withheld" in withheld["read"][-1]
+    assert "has no photos, which --degrade needs" in cli.fails("evaluate", folder, "--degrade")
+
+
+def test_images_without_a_scene_are_named(cli, folder):
+    result = bownership.load(path := folder / "annotations/camera.json")
+    result.scene = None
+    bownership.save(result, path, force=True)
+    assert (
+        "No scene is given for 1 image, counted only under all: camera."
+        in cli("evaluate", folder).out
+    )
+
+
+def scores(*counts):
+    return [
+        ModelScore(
+            np.array(each), *[np.zeros(0)] * 2, None, np.zeros((0, 2), int), *[np.zeros(0)] * 2
+        )
+        for each in counts
+    ]
+
+
+def test_a_percentage_is_rounded_once():
+    [score] = scores((28, 34, 28, 34))
+    found = figures([ScoredImage("a", None, "", None, {"m": score}, 1, None, 1)], "m")
+    assert rows(found | {"scenes": {}, "folders": {}}) == [
+        ["all", "34", "28", "82.4", "-", "82.4", "-"]
+    ]
+
+
+def test_the_interval_of_a_change_leaves_out_how_much_images_differ():
+    before = [(right, 100, 1, 1) for right in range(10, 90, 4)]
+    steady = change(scores(*before), scores(*((r + 2, *rest) for r, *rest in before)))
+    assert [steady["pixel_change"], *steady["pixel_change_interval"]] == pytest.approx([0.02] * 3)
+    noisy = [(right + (9 if n % 2 else -5), *rest) for n, (right, *rest) in enumerate(before)]
+    low, high = change(scores(*before), scores(*noisy))["pixel_change_interval"]
+    assert (low, high) == pytest.approx((0.02 - 0.031, 0.02 + 0.031), abs=0.008)
 
 
 def test_owners_names_a_table_and_complete_makes_its_blanks_examples(cli, folder, tmp_path):
