@@ -14,14 +14,20 @@ from bownership.geometry.borders import Borders
 OWNER, GROUND = 255, 128
 
 
-def read_truth_map(path: Path, mask: Array) -> Labelling:
+def open_truth_map(path: Path) -> Array:
     truth = np.asarray(open_image(path)[0].convert("L"))
+    with reading(path, "truth map"):
+        if ((truth != 0) & (truth != OWNER) & (truth != GROUND)).any():
+            raise InputError(f"has values other than 0, {GROUND} and {OWNER}")
+    return truth
+
+
+def read_truth_map(path: Path, mask: Array) -> Labelling:
+    truth = open_truth_map(path)
     with reading(path, "truth map"):
         if truth.shape != mask.shape:
             found, wanted = (f"{shape[1]} x {shape[0]}" for shape in (truth.shape, mask.shape))
             raise InputError(f"is {found}, but its mask is {wanted}")
-        if ((truth != 0) & (truth != OWNER) & (truth != GROUND)).any():
-            raise InputError(f"has values other than 0, {GROUND} and {OWNER}")
     return labelling_from_map(truth, mask)
 
 

@@ -61,7 +61,7 @@ def read_truth(sample: Sample, image: SegmentedImage) -> Truth:
 
 def given_labellings(sample: Sample, image: SegmentedImage, note: Note) -> list[Labelling]:
     """Those in `truth/` and `owners.csv`. `note` gets a line for each label that is not used."""
-    maps = [path for path in sample.truth_maps if _is_truth(path, note)]
+    maps = [path for path in sample.truth_maps if is_truth(path, note)]
     labellings = [read_truth_map(path, image.mask) for path in maps]
     return labellings + ([_from_rows(sample.owner_rows, image, note)] if sample.owner_rows else [])
 
@@ -85,7 +85,7 @@ def _overruled(labelling: Labelling, found: BorderMatch) -> Labelling:
     return Labelling(*map(np.concatenate, columns))
 
 
-def _is_truth(path: Path, note: Note) -> bool:
+def is_truth(path: Path, note: Note) -> bool:
     """A map cannot say which of its owners are predicted, so one with any is left out whole."""
     seal = read_seal(path)
     if seal and seal.holds == "both":

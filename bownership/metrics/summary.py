@@ -15,13 +15,15 @@ CONFIDENCE_EDGES = np.linspace(0.5, 1, 11)
 Summary = dict[str, Any]
 
 
-def summarise(scored: Sequence[ScoredImage], digests: Mapping[str, str]) -> Summary:
+def summarise(scored: Sequence[ScoredImage], digests: Mapping[str, str | None]) -> Summary:
     """The first model's figures, with those of the corner prior and of any other models."""
     first, *others = (
         {
             "model": name,
             **_groups(scored, name),
-            "images_with_own_proposals": sum(i.accepted_from == digest for i in scored),
+            "images_with_own_proposals": sum(i.accepted_from == digest for i in scored)
+            if digest
+            else 0,
         }
         for name, digest in digests.items()
     )
