@@ -79,6 +79,15 @@ def evaluate(
         list[str] | None,
         typer.Option(help="paper, fast, deep or a file. Repeat it to compare.  [default: fast]"),
     ] = None,
+    predictions: Annotated[
+        list[Path] | None,
+        typer.Option(
+            help="A folder of anyone's ownership files or edge maps. Repeat it to compare."
+        ),
+    ] = None,
+    photo_alone: Annotated[
+        bool, typer.Option("--photo-alone", help="Withhold the masks, and give ODS, OIS and AP.")
+    ] = False,
     as_json: common.JsonOption = False,
     report: Annotated[Path | None, typer.Option(help="Write a page to this folder.")] = None,
     mask_alone: Annotated[bool, typer.Option("--mask-alone", help="Withhold the photos.")] = False,
@@ -98,16 +107,20 @@ def evaluate(
     force: common.ForceOption = False,
     jobs: common.JobsOption = None,
 ) -> None:
-    """Measure how often a model agrees with the labels."""
-    from bownership.models.loading import load_model
+    """Measure how often a model, or anyone's predictions, agree with the labels."""
     from bownership.pipeline import evaluate as evaluation
     from bownership.reports.accuracy_table import as_text
+    from bownership.reports.edge_report import edges_as_text
 
-    plot = Path("degrade.svg") if degrade and not report and not as_json else None
+    plot = None if report or as_json else Path("degrade.svg" if degrade else "curves.svg")
     with common.progress_line() as progress:
         summary = evaluation.evaluate(
             folders,
-            {name: load_model(name, backbone, device) for name in model or ["fast"]},
+            model,
+            predictions=predictions,
+            photo_alone=photo_alone,
+            backbone=backbone,
+            device=device,
             report=report,
             mask_alone=mask_alone,
             degrade=degrade,
@@ -126,6 +139,10 @@ def evaluate(
     if as_json:
         print(json.dumps(summary))
         return
-    say("\n".join([*summary["read"], "", as_text(summary)]))
-    if written := summary.get("report", plot):
+    say(
+        "\n".join(
+            [*summary["read"], "", (edges_as_text if "edge" in summary else as_text)(summary)]
+        )
+    )
+    if written := summary.get("report", summary.get("plot")):
         say(f"\nWrote {written}")
