@@ -13,6 +13,7 @@ from scipy.io import savemat
 
 import bownership
 from bownership.exports.orientation import encode_maps
+from bownership.metrics.edge_matching import THRESHOLDS
 from tests.annotate.client import plain_folder
 from tests.helpers import accepted, boxes, every
 
@@ -133,14 +134,16 @@ def test_bad_predictions_get_one_line(cli, square, tmp_path):
 
 
 def test_it_agrees_with_the_reference_scorer_on_soft_edges(data, cli, tmp_path):
-    folder = every(25, data / "berkeley/test", tmp_path / "data")
+    folder = every(50, data / "berkeley/test", tmp_path / "data")
     for photo in (folder / "images").iterdir():
         found = bownership.edges(photo)
         soft = ndimage.gaussian_filter(found.edge * np.exp(1j * found.orientation), 1)
         put(tmp_path / "out" / f"{photo.stem}.npz", [np.minimum(1, 2 * abs(soft)), np.angle(soft)])
-    theirs = runpy.run_path(data.parent / "score_edges.py")["score"](folder, tmp_path / "out")
+    score = runpy.run_path(data.parent / "score_edges.py")["score"]
+    score.__globals__["THRESHOLDS"] = THRESHOLDS  # it takes only every third
+    theirs = score(folder, tmp_path / "out")
     ours = json.loads(cli("evaluate", folder, "--predictions", "out", "--json").out)
     for measure in MEASURES:
         assert {name: ours[measure][name] for name in theirs[measure]} == pytest.approx(
-            theirs[measure], abs=0.005
+            theirs[measure], abs=0.002
         )
