@@ -41,9 +41,10 @@ class Flip(_OnBorder, frozen=True):
         # A pair's first region is on the same side of all its borders.
         share = np.average([shown[n] for n in owned], weights=draft.parts.borders.lengths[owned])
         side = int(share < 0.5)
-        # A border was split because its owner changes, so its other parts must not follow.
-        parts, whole = draft.parts.of_crack, draft.image.borders.of_crack
-        others = np.unique(parts[whole == whole[np.argmax(parts == self.border)]]).tolist()
+        # A border was split because its owner changes, so the parts beside this must not follow.
+        arms = draft.parts.borders.next_arm
+        ends = 2 * self.border + np.array([0, 1])
+        others = (arms[ends][arms[arms[ends]] == ends] >> 1).tolist()  # where only two meet
         marks = {
             n: Mark("accepted", shown[n])
             for n in others

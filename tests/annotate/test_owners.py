@@ -124,3 +124,9 @@ def test_a_bad_row_is_named_and_does_not_stop_the_work(desk):
     (desk.folder / "owners.csv").write_text(f"{HEAD}desk,{COIN},{APPLE},{COIN}\n")
     assert "line 2: the mask has no border" in desk.open()["notes"][0]
     assert desk.do("accept")["stage"] == "done"
+
+
+def test_a_flip_holds_only_the_parts_beside_it(tmp_path):
+    client = Client(plain_folder(tmp_path, boxes((1, 50, 0, 100, 100))), "a")
+    client.do("split", border=0, points=[(50, 30), (50, 60)]).do("flip", border=0)
+    assert client["status"] == ["corrected", "accepted", "predicted"]
