@@ -6,7 +6,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from bownership.annotate.references import Length, Stroke, in_mask, mask_scale, region_id
+from bownership.annotate.references import Length, Stroke, in_mask, region_id
 from bownership.annotate.selecting import Prompt, Selector
 from bownership.arrays import Array
 from bownership.core.image import SegmentedImage
@@ -64,7 +64,7 @@ class Cut(MaskAction, frozen=True):
 
     def edit(self, easel: Easel) -> Edit:
         image = easel.image
-        reach = self.reach * float(mask_scale(image).mean())
+        reach = self.reach * float(image.mask_scale.mean())
         found = painting.cut_off(image.mask, in_mask(self.points, image), reach)
         if found is None:
             raise InputError(
@@ -92,7 +92,7 @@ class Brush(MaskAction, frozen=True):
 
     def edit(self, easel: Easel) -> Edit:
         image = easel.image
-        radius = min(self.radius * float(mask_scale(image).mean()), max(image.mask.shape))
+        radius = min(self.radius * float(image.mask_scale.mean()), max(image.mask.shape))
         area = painting.brush(in_mask(self.points, image), radius, image.mask.shape)
         if not self.erase:
             return easel.painted(area, self.region, tidy=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from bownership.annotate.catalogue import Item
-from bownership.core.pairs import Pair, find_pairs
+from bownership.core.pairs import Pair, border_lengths, find_pairs
 from bownership.core.result import Ownership
 from bownership.errors import InputError
 
@@ -21,7 +21,7 @@ class Progress:
 
     @classmethod
     def of(cls, result: Ownership, stage: Stage) -> Progress:
-        lengths = [border.length for border in result.borders]
+        lengths = border_lengths(result.borders)
         wrong = sum(n * (1 - b.probability) for b, n in zip(result.borders, lengths, strict=True))
         pairs = tuple(pair.probability for pair in unchecked_pairs(result))
         return cls(stage, round(wrong / max(1, sum(lengths)), 4), pairs)

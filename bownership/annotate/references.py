@@ -23,13 +23,8 @@ def checked(number: int, count: int) -> int:
     return number
 
 
-def mask_scale(image: SegmentedImage) -> Array:
-    """From the photo's x and y to the mask's."""
-    return np.asarray(np.divide(image.mask.shape[::-1], image.size))
-
-
 def in_mask(points: Sequence[Point], image: SegmentedImage) -> Array:
-    return np.asarray(np.array(points) * mask_scale(image))
+    return np.asarray(np.array(points) * image.mask_scale)
 
 
 def region_id(number: int, image: SegmentedImage) -> int:

@@ -44,6 +44,11 @@ class SegmentedImage:
         """The photo's size or, without one, the mask's."""
         return self.photo.size if self.photo else (self.mask.shape[1], self.mask.shape[0])
 
+    @property
+    def mask_scale(self) -> Array:
+        """From the photo's x and y to the mask's."""
+        return np.asarray(np.divide(self.mask.shape[::-1], self.size))
+
     def in_photo(self, points: Array) -> Array:
         """(N, 2) points in the mask's pixels, in the photo's."""
         scale = np.divide(self.size, self.mask.shape[::-1])

@@ -72,7 +72,7 @@ def find_pairs(borders: Sequence[Border], size: Size | None) -> list[Pair]:
     """In the order of their ids. Without a size, nothing is small enough to be a speck."""
     between: dict[tuple[int, int], list[_Measured]] = defaultdict(list)
     outline: dict[int, float] = defaultdict(float)
-    for border, length in zip(borders, _lengths(borders), strict=True):
+    for border, length in zip(borders, border_lengths(borders), strict=True):
         first, second = sorted(border.regions)
         between[first, second].append((border, length))
         outline[first] += length
@@ -95,7 +95,7 @@ def surer_than(pairs: Sequence[Pair], min_probability: float) -> list[Pair]:
     return [pair for pair in pairs if pair.probability >= min_probability]
 
 
-def _lengths(borders: Sequence[Border]) -> list[float]:
+def border_lengths(borders: Sequence[Border]) -> list[float]:
     """Each `Border.length`, all at once. None is quite 0, so that it can be a weight."""
     if not borders:
         return []

@@ -130,7 +130,7 @@ def _ends_of_parts(rows: Sequence[OwnerRow], image: SegmentedImage) -> Array:
     borders, rows = image.borders, [row for row in rows if row.point and row.length]
     if not rows or not len(borders):
         return NO_CUTS
-    scale = np.divide(image.mask.shape[::-1], image.size)
+    scale = image.mask_scale
     middles = np.array([row.point for row in rows]) * scale
     lengths = np.rint(np.array([row.length for row in rows]) * scale.mean()).astype(int)
     crack = nearest_cracks(borders, middles, np.array([row.regions for row in rows]), 1)

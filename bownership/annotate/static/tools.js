@@ -14,7 +14,7 @@ import { dot, sketch, stroke } from "./sketch.js";
 import { state, update, watch } from "./state.js";
 import { view } from "./view.js";
 
-export const PICK_DISTANCE = 14; // screen pixels
+const PICK_DISTANCE = 14; // screen pixels
 const CUT_REACH = 14, CLOSING_DISTANCE = 10;
 
 function under(point, asBorder) {
