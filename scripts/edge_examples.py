@@ -13,6 +13,7 @@ from bownership.detectors.contours import target_maps
 from bownership.detectors.training import EdgeExample
 from bownership.files.images import read_photo
 from bownership.geometry.borders import trace_borders
+from bownership.models.features import CueSources
 from bownership.pipeline.train_edges import read_edge_example
 from bownership.workers import run_all
 
@@ -22,12 +23,13 @@ STAND_IN = "stand-in-edges.npz"
 def bsds_targets(folder, cache):
     """People drew about five segmentations of each photo. Their owners are model-labelled."""
     model, found = bownership.load_model("deep"), []
+    sources = CueSources(model.cues)
     for photo, masks in bsds_images(folder):
         path = cache / f"{photo.stem}.npz"
         if not path.exists():
             picture = read_photo(photo).image
             known = {BACKBONE.name: cached_features(photo, cache)}
-            features, maps = model.features_of(picture, known), []
+            features, maps = sources.features_of(picture, known), []
             for borders in map(trace_borders, masks):
                 guess = model.predict(borders, picture, features).decode()
                 ones = np.ones(len(guess.first_owns))
