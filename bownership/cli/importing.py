@@ -29,6 +29,18 @@ def berkeley(
 
 
 @app.command()
+def doc(
+    sources: Annotated[list[Path], typer.Argument(help="Folders with .mat and .jpg files.")],
+    output: Output,
+    force: common.ForceOption = False,
+) -> None:
+    """From the BSDS ownership or PIOD labels of DOC and DOOBNet."""
+    from bownership.datasets.doc import plan_doc
+
+    _run(plan_doc(sources), output, force, "no photo")
+
+
+@app.command()
 def depth(
     folder: Annotated[Path, typer.Argument(help="A data folder, or a folder of photos.")],
     output: Output,

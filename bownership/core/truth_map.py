@@ -22,6 +22,11 @@ def open_truth_map(path: Path) -> Array:
     return truth
 
 
+def from_signs(signs: Array) -> Array:
+    """The map for 1 on the owner's side, and -1 on the other."""
+    return np.select([signs == 1, signs == -1], [OWNER, GROUND]).astype(np.uint8)
+
+
 def read_truth_map(path: Path, mask: Array) -> Labelling:
     truth = open_truth_map(path)
     with reading(path, "truth map"):

@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 
 from bownership.arrays import Array
-from bownership.core.truth_map import GROUND, OWNER
-from bownership.datasets.importer import ImportPlan
+from bownership.core.truth_map import from_signs
+from bownership.datasets.importer import ImportPlan, files_by_ending
 from bownership.datasets.writing import NewSample
 from bownership.errors import InputError
 from bownership.files.reading import reading
@@ -26,21 +26,12 @@ def read_fg(path: Path, shape: tuple[int, ...]) -> Array:
         if (rows, columns) != shape:
             raise InputError(f"is {columns} x {rows}, but its .seg file is {shape[1]} x {shape[0]}")
         signs = np.frombuffer(body, "<f8", rows * columns, offset=8).reshape(columns, rows).T
-    return np.select([signs == 1, signs == -1], [OWNER, GROUND]).astype(np.uint8)
+    return from_signs(signs)
 
 
 def plan_berkeley(sources: Sequence[Path]) -> ImportPlan:
     """Search `sources` for `.fg` labels, and the `.seg` file and photo that belong to each."""
-    found = defaultdict(list)
-    for source in sources:
-        if not source.is_dir():
-            raise InputError(f"{source}: is not a folder; unpack Berkeley's archives first")
-        for path in sorted(source.rglob("[!.]*")):
-            found[path.suffix.lower()].append(path)
-    if missing := [suffix for suffix in (".fg", ".seg", ".jpg") if not found[suffix]]:
-        raise InputError(
-            f"{sources[0]}: found no {' and no '.join(missing)} files; give their folders too"
-        )
+    found = files_by_ending(sources, [(".fg",), (".seg",), (".jpg",)])
     photos = {path.stem: path for path in found[".jpg"]}
     segmentations = defaultdict(list)
     for path in found[".seg"]:

@@ -9,6 +9,7 @@ import numpy as np
 from bownership.arrays import Array
 from bownership.errors import InputError
 from bownership.files.images import as_array
+from bownership.files.matlab import read_matlab
 from bownership.files.reading import reading
 from bownership.limits import MAX_PIXELS, check_limit
 
@@ -29,13 +30,7 @@ def read_edge_file(path: Path) -> tuple[Array, Array]:
             with np.load(path, allow_pickle=False) as stored:
                 return checked_maps(*_maps_in(stored))
         if not h5py.is_hdf5(path):
-            from scipy.io import loadmat
-            from scipy.io.matlab import MatReadError
-
-            try:
-                return checked_maps(*_maps_in(loadmat(path, simplify_cells=True)))
-            except MatReadError as error:
-                raise ValueError(str(error)) from error
+            return checked_maps(*_maps_in(read_matlab(path)))
         with h5py.File(path) as stored:
             maps = _maps_in(stored)
             check_limit(max(each.size for each in maps), MAX_PIXELS, "pixels")

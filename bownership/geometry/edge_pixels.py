@@ -1,4 +1,4 @@
-"""Draws borders as edge and angle maps, in the way of DOC's label files."""
+"""Edge and angle maps, in the way of DOC's label files."""
 
 import numpy as np
 
@@ -7,6 +7,7 @@ from bownership.geometry.borders import Borders
 from bownership.geometry.outlines import find_outlines
 
 _TANGENT_UNITS = 4
+_BEHIND = 0.5  # the least cosine between a step and the way from the owner
 
 
 def draw_cracks(borders: Borders, values: Array) -> Array:
@@ -42,3 +43,14 @@ def draw_cracks(borders: Borders, values: Array) -> Array:
     maps[0, y, x] = np.abs(values[crack])
     maps[1, y, x] = np.angle((ahead - behind) * sign + 0j)[crack]
     return maps
+
+
+def edge_sides(edge: Array, angle: Array) -> Array:
+    """(H, W): 1 on an edge, which lies on its owner's side, and -1 on the pixels across from it."""
+    signs, pixels = np.zeros(edge.shape, np.int8), np.argwhere(edge)
+    away = np.column_stack([np.cos(angle[edge]), -np.sin(angle[edge])])
+    for step in ((0, 1), (1, 0), (0, -1), (-1, 0)):
+        across = pixels[away @ step > _BEHIND] + step
+        signs[*np.clip(across, 0, np.subtract(edge.shape, 1)).T] = -1
+    signs[edge] = 1
+    return signs

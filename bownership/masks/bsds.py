@@ -8,12 +8,12 @@ import numpy as np
 
 from bownership.arrays import Array
 from bownership.errors import InputError
-from bownership.limits import MAX_PIXELS, check_limit
+from bownership.files.matlab import MOST_VALUES, read_matlab
+from bownership.limits import check_limit
 from bownership.masks.format import Entry, MaskFormat, checked_size, chosen_annotator
 from bownership.masks.region_map import RegionMap
 
 _HDF5_MARK = b"MATLAB 7.3"
-_MOST_MAT_VALUES = 2 * MAX_PIXELS
 
 
 def read_seg(path: Path) -> RegionMap:
@@ -49,15 +49,7 @@ def mat_segmentations(path: Path) -> list[Array]:
 
 
 def _read_classic(path: Path) -> tuple[list[Array], dict[str, Array]]:
-    from scipy.io import loadmat, whosmat
-    from scipy.io.matlab import MatReadError
-
-    try:
-        for _, shape, _ in whosmat(path):
-            check_limit(int(np.prod(shape, dtype=float)), _MOST_MAT_VALUES, "values")
-        variables = loadmat(path, simplify_cells=True)
-    except MatReadError as error:
-        raise ValueError(str(error)) from error
+    variables = read_matlab(path)
     truth = variables.get("groundTruth", [])
     people = [person["Segmentation"] for person in ([truth] if isinstance(truth, dict) else truth)]
     return people, {name: value for name, value in variables.items() if _is_matrix(value)}
@@ -67,7 +59,7 @@ def _read_hdf5(path: Path) -> tuple[list[Array], dict[str, Array]]:
     import h5py
 
     def matrix(stored: Any) -> Array:
-        check_limit(stored.size, _MOST_MAT_VALUES, "values")
+        check_limit(stored.size, MOST_VALUES, "values")
         return np.asarray(stored).T  # MATLAB stores columns first
 
     with h5py.File(path) as file:

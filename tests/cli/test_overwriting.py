@@ -69,6 +69,7 @@ WRITERS = {
     "train-similarity": (["train-similarity", "classes", "--jobs", "1", "-o", OUT], "a.npz", None),
     "quality map": (["quality", "map", "classes", "--jobs", "1", "-o", OUT], "d", "d/index.html"),
     "import berkeley": (["import", "berkeley", "fg", "-o", OUT], "d", "d/truth/1-1.png"),
+    "import doc": (["import", "doc", "doc", "-o", OUT], "d", "d/truth/coffee-1.png"),
     "import depth": (["import", "depth", "alone", "-o", OUT], "d", "d/masks/coffee.png"),
     "import instaorder": (
         ["import", "instaorder", "o.json", "alone", "-o", OUT],
@@ -108,6 +109,8 @@ def inputs(tmp_path_factory):
         photo.save(root / "classes" / "ab"[number % 2] / f"{number // 2}.png")
     shutil.copy(PHOTO, root / "fg/1.jpg")
     encodings.berkeley_labels(root / "fg/7", "1")
+    shutil.copytree(root / "alone/images", root / "doc")
+    bownership.export(bownership.label(root / ALONE, mask), "orientation", root / "doc/coffee.h5")
     record = {"image_id": 0, "file_name": "coffee.jpg", "instance_ids": [2, 3]}
     orders = {"annotations": [record | {"occlusion": [{"order": "1<0"}]}]}
     (root / "o.json").write_text(json.dumps(orders))
