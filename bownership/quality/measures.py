@@ -5,8 +5,10 @@ import numpy as np
 from bownership.arrays import Array
 from bownership.errors import InputError
 from bownership.files.images import PhotoInput, read_photo
-from bownership.metrics.ssim import _UQI_WINDOW, SSIM_WINDOW, grey, mean_over_strips, ssim
+from bownership.metrics.ssim import SSIM_WINDOW, grey, mean_over_strips, ssim
 from bownership.quality import blockwise
+
+_UQI_WINDOW = 8
 
 
 def compare(reference: PhotoInput, image: PhotoInput) -> dict[str, float | None]:

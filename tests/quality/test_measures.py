@@ -4,6 +4,7 @@ from collections import Counter
 import numpy as np
 import pytest
 from PIL import Image
+from skimage.metrics import structural_similarity
 
 from bownership import quality
 from bownership.metrics.ssim import ssim
@@ -35,6 +36,13 @@ def test_the_universal_index_matches_a_loop(seed):
     assert measures.uqi(*pair) == pytest.approx(np.mean(values))
 
 
+@pytest.mark.parametrize("shape", [(11, 11), (26, 27), (12, 90), (300, 200)])
+def test_ssim_is_scikit_images(shape):
+    pair = noisy_pair(0, shape)
+    theirs = structural_similarity(*pair, gaussian_weights=True, use_sample_covariance=False)
+    assert ssim(*pair) == pytest.approx(theirs, abs=1e-9)
+
+
 def test_the_information_weighted_mse_matches_a_loop():
     def weighted(image):
         events = [round(255 * (np.exp(v / 255) - 1) / (np.e - 1)) for v in image.ravel().tolist()]
@@ -47,9 +55,10 @@ def test_the_information_weighted_mse_matches_a_loop():
     )
 
 
-def test_the_blockwise_errors_match_a_loop():
+@pytest.mark.parametrize("step", [1, 40])  # the second makes many values equal
+def test_the_blockwise_errors_match_a_loop(step):
     kernel = np.einsum("i,j,k", [-1, 2, -1], [1, 2, 1], [1, 2, 1]) / 16
-    pair, errors = noisy_pair(0, (20, 19, 3)), []
+    pair, errors = [each // step * step for each in noisy_pair(0, (20, 19, 3))], []
     for a, b in windows(pair, 3):
         edges = sum(abs((np.moveaxis(kernel, 0, axis) * (a - b)).sum()) for axis in range(3))
         scale, levels = max(1, a.std()), len(np.unique(a)) - len(np.unique(b))
