@@ -2,6 +2,7 @@ import json
 import shutil
 import sys
 import time
+import tracemalloc
 from dataclasses import replace
 from pathlib import Path
 
@@ -55,6 +56,15 @@ def owners(result, rename=lambda region: region):
 
 def claims(result):
     return {(border.owner, border.behind) for border in result.borders}
+
+
+def peak_memory(work):
+    """What it returns, and the most bytes that Python and NumPy held for it."""
+    tracemalloc.start()
+    try:
+        return work(), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 def wait_until(condition, seconds=60):

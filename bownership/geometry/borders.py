@@ -17,6 +17,7 @@ from bownership.geometry.regions import Regions, find_regions
 from bownership.limits import MAX_BORDER_PIXELS, MAX_BORDERS, check_limit
 
 _EAST, _SOUTH, _WEST, _NORTH = range(4)
+_MANY_RUNS, _STRIP_RUNS = 500_000, 100_000
 
 
 @dataclass(frozen=True)
@@ -100,12 +101,11 @@ def trace_borders(mask: Array, unlabelled: int | None = None) -> Borders:
     [[1, 2], [1, 0]]
     """
     regions = find_regions(mask)
+    if len(regions.run_start) > _MANY_RUNS:
+        _refuse_too_many(regions)
     corner, direction, left = _find_steps(regions)
     clockwise, degree = _sort_round_corners(corner, direction)
-    before = _link_steps(regions, clockwise, degree, left)
-
-    # Of the two steps on a crack, borders follow the one with the lower region on its left.
-    forward = 2 * np.arange(len(left) // 2) + (left[0::2] > left[1::2])
+    before, forward = _link_steps(regions, clockwise, degree, left), _forward_steps(left)
     order, starts, closed = order_chains(before[forward] >> 1)
     check_limit(len(closed), MAX_BORDERS, "borders")
     steps = forward[order]
@@ -123,6 +123,27 @@ def trace_borders(mask: Array, unlabelled: int | None = None) -> Borders:
     next_arm = np.where(np.repeat(closed, 2), sides ^ 1, side_of_step[clockwise[arms]])
     points = np.column_stack([x, y]).astype(np.int32)
     return Borders(regions, left[arms], points, offsets_of(counts), closed, next_arm, unlabelled)
+
+
+def _refuse_too_many(regions: Regions) -> None:
+    """Tracing takes 200 bytes for each crack, so a busy mask's borders are first counted in strips.
+
+    Only a loop that lies in two strips, or an end at the frame, is missed.
+    """
+    height, ends = len(regions.mask), 0
+    rows = max(16, height * _STRIP_RUNS // len(regions.run_start))
+    for top in range(0, height, rows):
+        corner, direction, left = _find_steps(regions.strip(top, top + rows + 1))
+        clockwise, degree = _sort_round_corners(corner, direction)
+        before = _link_steps(regions, clockwise, degree, left)
+        loops = order_chains(before[_forward_steps(left)] >> 1)[2].sum()
+        ends += int(2 * loops + np.count_nonzero((before < 0) & (degree > 2)))
+        check_limit(ends // 2, MAX_BORDERS, "or more borders")
+
+
+def _forward_steps(left: Array) -> Array:
+    """Of the two steps on a crack, borders follow the one with the lower region on its left."""
+    return np.asarray(2 * np.arange(len(left) // 2) + (left[0::2] > left[1::2]))
 
 
 def _find_steps(regions: Regions) -> tuple[Array, Array, Array]:

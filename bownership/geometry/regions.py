@@ -56,6 +56,14 @@ class Regions:
         left, top, right, bottom = self.boxes[:, self._index_of_id[region_id]].tolist()
         return left, top, self.mask[top:bottom, left:right] == region_id
 
+    def strip(self, top: int, bottom: int) -> Regions:
+        """Those rows, with the same numbers for the regions."""
+        start, stop = np.multiply([top, bottom], self.mask.shape[1])
+        runs = slice(*np.searchsorted(self.run_start, [start, stop]))
+        return Regions(
+            self.mask[top:bottom], self.ids, self.run_start[runs] - start, self.run_region[runs]
+        )
+
     def digest(self) -> str:
         """The same for two masks only if they are equal, however each was stored."""
         parts = (np.array(self.mask.shape), self.run_start, self.ids[self.run_region])

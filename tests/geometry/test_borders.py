@@ -8,7 +8,7 @@ from bownership import LimitError
 from bownership.geometry.borders import trace_borders
 from bownership.geometry.corners import find_junctions
 from bownership.geometry.outlines import find_outlines
-from tests.helpers import drawn, noise_mask
+from tests.helpers import drawn, noise_mask, peak_memory
 
 
 def crossed_pixels(line):
@@ -87,3 +87,23 @@ def test_limits_are_above_twenty_thousand_regions():
     assert len(trace_borders(np.arange(160 * 160).reshape(160, 160))) == 2 * 160 * 159
     with pytest.raises(LimitError, match="90,000 regions is over the limit of 50,000"):
         trace_borders(np.arange(300 * 300).reshape(300, 300))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_counting_in_strips_never_refuses_a_mask_within_the_limit(seed, monkeypatch):
+    mask = np.tile(noise_mask(seed), (12, 3))
+    count = len(trace_borders(mask))
+    for name, value in {"_MANY_RUNS": 0, "_STRIP_RUNS": 1, "MAX_BORDERS": count}.items():
+        monkeypatch.setattr(f"bownership.geometry.borders.{name}", value)
+    assert len(trace_borders(mask)) == count
+
+
+@pytest.mark.parametrize("values", [2, 200])  # loops, and borders between junctions
+def test_too_many_borders_are_refused_before_they_fill_memory(values):
+    mask = np.random.default_rng(0).integers(0, values, (2000, 2000), np.uint8)
+
+    def refused():
+        with pytest.raises(LimitError, match="or more borders"):
+            trace_borders(mask)
+
+    assert peak_memory(refused)[1] < 60 * mask.size  # tracing it takes over 200
