@@ -1,11 +1,14 @@
-"""Small helpers for arrays that hold many variable-length groups end to end."""
+"""Small helpers for arrays, most of which hold many variable-length groups end to end."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 type Array = NDArray[Any]
+
+_STRIP_VALUES = 1 << 15
 
 
 def offsets_of(counts: Array) -> Array:
@@ -33,6 +36,17 @@ def window_sums(values: Array, group: Array, reach: int) -> Array:
     totals = np.insert(np.cumsum(values, axis=0, dtype=float), 0, 0, axis=0)
     ahead = np.minimum(index + 1 + reach, offsets[group + 1])
     return np.asarray(totals[ahead] - totals[np.maximum(index - reach, offsets[group])])
+
+
+def by_strips(work: Callable[..., Array], *planes: Array) -> Array:
+    """`work(*planes)`, a few rows at a time, so that its temporary arrays stay in the cache."""
+    if (count := planes[0].size // _STRIP_VALUES) < 2:
+        return work(*planes)
+    rows, empty = -(-len(planes[0]) // count), work(*(plane[:0] for plane in planes))
+    result = np.empty((len(planes[0]), *empty.shape[1:]), empty.dtype)
+    for top in range(0, len(result), rows):
+        result[top : top + rows] = work(*(plane[top : top + rows] for plane in planes))
+    return result
 
 
 def sigmoid(log_odds: Array) -> Array:

@@ -3,7 +3,14 @@
 import numpy as np
 
 from bownership.arrays import Array
-from bownership.geometry.colours import EMPTY, JOIN_DISTANCES, fill, is_unexplained, unpack
+from bownership.geometry.colours import (
+    EMPTY,
+    JOIN_DISTANCES,
+    as_bytes,
+    fill,
+    is_unexplained,
+    unpack,
+)
 from bownership.geometry.growth import erode, neighbours
 from bownership.geometry.noise import is_noisy, remove_noise
 from bownership.geometry.ramps import is_resampled
@@ -36,15 +43,10 @@ def remove_blends(colours: Array, lossy: bool, may_be_photo: bool = True) -> Arr
         return colours
     if is_noisy(colours, same_across):
         return remove_noise(colours, may_be_photo)
-    if counts[solid].sum() < colours.size / 4 or not is_resampled(_channels_last(colours)):
+    if counts[solid].sum() < colours.size / 4 or not is_resampled(as_bytes(colours)):
         return colours
     snapped = _snap_blended(colours, found, index, counts, solid)
     return None if may_be_photo and is_unexplained(colours, snapped) else snapped
-
-
-def _channels_last(colours: Array) -> Array:
-    """A view of the packed colours' bytes."""
-    return np.ascontiguousarray(colours, "<i4")[..., None].view(np.uint8)
 
 
 def _snap_blended(colours: Array, found: Array, index: Array, counts: Array, solid: Array) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bownership.arrays import Array
+from bownership.arrays import Array, by_strips
 from bownership.geometry.growth import erode, grow
 
 GREY = 0x010101  # packs a level of grey
@@ -14,11 +14,15 @@ _MOST_UNEXPLAINED = 2.5  # pixels, for each pixel of border
 
 def pack(rgb: Array) -> Array:
     """R + 256 G + 65536 B for (..., 3) colours."""
-    ids = rgb[..., 2].astype(np.int32)
-    for channel in (1, 0):
-        ids <<= 8
-        ids |= rgb[..., channel]
-    return ids
+
+    def packed(rgb: Array) -> Array:
+        ids = rgb[..., 2].astype(np.int32)
+        for channel in (1, 0):
+            ids <<= 8
+            ids |= rgb[..., channel]
+        return ids
+
+    return by_strips(packed, rgb)
 
 
 def unpack(ids: Array) -> Array:
@@ -28,8 +32,30 @@ def unpack(ids: Array) -> Array:
 
 def distance(one: Array, other: Array) -> Array:
     """In the channel that differs most."""
-    apart = (np.abs((one >> n & 255) - (other >> n & 255)).astype(np.uint8) for n in (0, 8, 16))
-    return np.asarray(np.maximum.reduce(list(apart)))
+
+    def farthest(one: Array, other: Array) -> Array:
+        one, other = as_bytes(one), as_bytes(other)
+        apart = np.maximum(one, other) - np.minimum(one, other)
+        return np.asarray(np.maximum(np.maximum(apart[..., 0], apart[..., 1]), apart[..., 2]))
+
+    return by_strips(farthest, *np.broadcast_arrays(one, other))
+
+
+def as_bytes(colours: Array) -> Array:
+    """(..., 4) red, green, blue and the rest. It is a view where it can be."""
+    return np.ascontiguousarray(colours, "<i4")[..., None].view(np.uint8)
+
+
+def distinct_colours(colours: Array) -> Array:
+    """In order. Most pixels repeat the one before, and need no sorting."""
+    return np.unique(np.append(colours[:, 0], colours[:, 1:][colours[:, 1:] != colours[:, :-1]]))
+
+
+def replaced(colours: Array, found: Array, values: Array) -> Array:
+    """Each pixel's one of `values`, which has one for each colour that is `found`."""
+    table = np.empty(found[-1] + 1, values.dtype)
+    table[found] = values
+    return by_strips(table.take, colours)
 
 
 def is_unexplained(colours: Array, flat: Array) -> bool:

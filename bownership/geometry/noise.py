@@ -7,9 +7,11 @@ from bownership.geometry.colours import (
     EMPTY,
     JOIN_DISTANCES,
     distance,
+    distinct_colours,
     fill,
     is_unexplained,
     pack,
+    replaced,
     unpack,
 )
 from bownership.geometry.growth import erode
@@ -18,7 +20,7 @@ from bownership.limits import MAX_REGIONS
 _NOISE = 10  # levels by which compression moves a flat colour
 _RINGING = 40  # and a colour near an edge
 _MOST_COLOURS = 4000
-_SMALLEST_CORE = 6  # pixels
+_SMALLEST_CORE, _COUNTED_AT_ONCE = 6, 1 << 18  # pixels
 
 
 def is_noisy(colours: Array, same_across: Array) -> bool:
@@ -29,19 +31,30 @@ def is_noisy(colours: Array, same_across: Array) -> bool:
 
 def remove_noise(colours: Array, may_be_photo: bool = True) -> Array | None:
     """Snap (H, W) packed colours to the flat ones that a person sees; None if it has none."""
-    across, down = distance(colours[:, 1:], colours[:, :-1]), distance(colours[1:], colours[:-1])
-    steps = np.maximum.reduce([across[:-1], across[1:], down[:, :-1], down[:, 1:]])
+    steps = _largest_steps(colours)
     seeds = _seeds(colours, erode(steps <= _NOISE, 2))
     if seeds is None:
         return None
-    flat = fill(colours, seeds.copy(), JOIN_DISTANCES)
+    empty = np.flatnonzero(seeds == EMPTY)
+    flat = fill(colours, seeds, JOIN_DISTANCES)
     if may_be_photo and (is_unexplained(colours, flat) or _is_shaded(flat)):
         return None
     # A small region is all ringing, so it has no calm colour.
     missed = erode(distance(colours, flat) > _RINGING, 3) & erode(steps <= 2 * _NOISE, 2)
-    if not _add_cores(seeds, colours, np.pad(missed, 1)):
+    if not (cores := _cores(colours, np.pad(missed, 1), flat)):
         return flat
-    return fill(colours, seeds, JOIN_DISTANCES)
+    flat.flat[empty] = EMPTY
+    np.put(flat, *cores)
+    return fill(colours, flat, JOIN_DISTANCES)
+
+
+def _largest_steps(colours: Array) -> Array:
+    """(H - 1, W - 1) within each square of four pixels."""
+    across, down = distance(colours[:, 1:], colours[:, :-1]), distance(colours[1:], colours[:-1])
+    steps = np.maximum(across[:-1], across[1:])
+    for side in (down[:, :-1], down[:, 1:]):
+        np.maximum(steps, side, out=steps)
+    return np.asarray(steps)
 
 
 def _is_shaded(flat: Array) -> bool:
@@ -52,38 +65,43 @@ def _is_shaded(flat: Array) -> bool:
 
 
 def _seeds(colours: Array, calm: Array) -> Array | None:
-    found, index = np.unique(colours, return_inverse=True)
-    votes = np.bincount(index[1:-1, 1:-1][calm], minlength=len(found))
+    found = distinct_colours(colours)
+    votes = np.zeros(len(found), np.int64)
+    for rows in np.array_split(np.arange(len(calm)), 1 + calm.size // _COUNTED_AT_ONCE):
+        seen, counts = np.unique(colours[rows + 1, 1:-1][calm[rows]], return_counts=True)
+        votes[np.searchsorted(found, seen)] += counts
     palette, shades = _choose_palette(unpack(found), votes, colours.size)
     if votes[shades >= 0].sum() < 0.8 * calm.sum() or not palette:
         return None
-    nearest = np.where(shades >= 0, found[shades], EMPTY)[index]
-    agree = (nearest[1:] == nearest[:-1])[:, 1:] & (nearest[:, 1:] == nearest[:, :-1])[1:]
-    agree &= nearest[1:, 1:] == nearest[:-1, :-1]
-    seeds = np.where(np.pad(erode(agree, 2), 1), nearest, EMPTY)
+    seeds = replaced(colours, found, np.where(shades >= 0, found[shades], EMPTY))
+    agree = seeds[1:, 1:] == seeds[:-1, :-1]
+    agree &= seeds[1:, 1:] == seeds[:-1, 1:]
+    agree &= seeds[1:, 1:] == seeds[1:, :-1]
+    np.putmask(seeds, ~np.pad(erode(agree, 2), 1), EMPTY)
     return seeds if (seeds != EMPTY).any() else None
 
 
-def _add_cores(seeds: Array, colours: Array, missed: Array) -> bool:
-    """Seed each piece of `missed` with its mean colour, or a known one that is near that."""
+def _cores(colours: Array, missed: Array, flat: Array) -> tuple[Array, Array] | None:
+    """The `missed` pixels, each with its piece's mean colour, or a known one near that."""
+    if not missed.any():
+        return None
     from scipy import ndimage  # slow to import, and clean masks never get here
 
     piece = ndimage.label(missed)[0][missed]
     areas = np.bincount(piece, minlength=1)
     cores = np.flatnonzero(areas >= _SMALLEST_CORE)
     if not len(cores):
-        return False
+        return None
     means = [
         np.bincount(piece, channel)[cores] / areas[cores] for channel in unpack(colours[missed])
     ]
-    known, of_piece = np.unique(seeds[seeds != EMPTY]), np.full(len(areas), EMPTY)
+    known, of_piece = distinct_colours(flat), np.full(len(areas), EMPTY)
     own = pack(np.column_stack(means).astype(np.uint8))
     for place in np.argsort(-areas[cores], kind="stable")[:_MOST_COLOURS]:
         apart = distance(known, own[place])
         known = known if apart.min() <= _RINGING else np.append(known, own[place])
         of_piece[cores[place]] = known[distance(known, own[place]).argmin()]
-    seeds[missed] = of_piece[piece]
-    return True
+    return np.flatnonzero(missed), of_piece[piece]
 
 
 def _choose_palette(rgb: Array, votes: Array, area: int) -> tuple[list[int], Array]:

@@ -10,7 +10,7 @@ import bownership
 from bownership.geometry.borders import trace_borders
 from bownership.masks.fitting import read_image
 from tests.helpers import PHOTO as COFFEE
-from tests.helpers import pixels
+from tests.helpers import peak_memory, pixels
 from tests.masks.desk import COLOURS, IDS, PHOTO, STACK, is_desk, put
 
 BORDERS = len(trace_borders(IDS))
@@ -106,6 +106,13 @@ def test_a_jpeg_keeps_a_small_region_that_is_all_ringing(tmp_path):
     colours = COLOURS[IDS].astype(np.uint8)
     colours[203:215, 27:38] = (250, 20, 240)
     assert read(put(tmp_path / "a.jpg", colours, quality=60)).reading.objects == 6
+
+
+def test_a_large_jpeg_is_cleaned_in_little_memory(tmp_path):
+    path = put(tmp_path / "a.jpg", COLOURS[IDS].astype(np.uint8).repeat(5, 0).repeat(5, 1))
+    image, peak = peak_memory(lambda: read_image(None, path))
+    assert image.reading.objects == 5
+    assert peak < 28 * image.mask.size + (64 << 20)  # and a table of all colours, mostly untouched
 
 
 @pytest.mark.parametrize("alpha", [PLATE * np.uint8(255), SOFT])
