@@ -11,7 +11,7 @@ from PIL import Image
 
 from bownership.arrays import Array
 from bownership.backbones.user import BackboneUser
-from bownership.core.features import FeatureSet
+from bownership.core.features import Features, FeatureSet
 from bownership.cues.picture import standard_size
 from bownership.detectors.contours import from_scores
 from bownership.networks.optimiser import Weights
@@ -51,7 +51,14 @@ class EdgeModel(BackboneUser, ABC):
 
     def contours(self, photo: Image.Image, features: FeatureSet | None = None) -> Array:
         """The maps of `detectors.contours`, at the standard size."""
+        if features and self.digest in features:
+            return features[self.digest].grid.transpose(2, 0, 1)
         return from_scores(self.scores(standard_size(photo), self.features_of(photo, features)))
+
+    def with_contours(self, photo: Image.Image, known: FeatureSet | None = None) -> FeatureSet:
+        """`features_of`, and its own maps among them, so that it need not run again."""
+        found = self.features_of(photo, known)
+        return {**found, self.digest: Features(self.contours(photo, found).transpose(1, 2, 0), 1)}
 
     def files(self) -> list[Path | None]:
         return [self.file, *super().files()]

@@ -26,6 +26,9 @@ _MOST_INNER = 1.05  # a border inside an object stays if it is this much stronge
 
 
 class ObjectSegmenter(WatershedSegmenter):
+    def features_of(self, photo: Image.Image, known: FeatureSet | None = None) -> FeatureSet:
+        return self.detector.with_contours(photo, known)  # the `deep` model reads them next
+
     def merge(
         self,
         graph: RegionGraph,

@@ -4,6 +4,7 @@ import pytest
 import bownership
 from bownership.backbones.base import Backbone
 from bownership.backbones.sam2 import Sam2Tiny
+from bownership.detectors.head import EdgeHead
 from bownership.files.images import read_photo
 from tests.helpers import PHOTO
 
@@ -24,11 +25,13 @@ def test_at_sams_own_size_the_masks_are_the_librarys(backbone):
 
 
 @pytest.mark.parametrize("route", ["label", "command", "folder", "annotate"])
-def test_each_backbone_runs_once_for_a_photo_alone(backbone, route, cli, tmp_path, monkeypatch):
+def test_each_network_runs_once_for_a_photo_alone(backbone, route, cli, tmp_path, monkeypatch):
     from bownership.annotate.workspace import Workspace
 
     runs, tensors = [], Backbone.tensors
     monkeypatch.setattr(Backbone, "tensors", lambda b, p: runs.append(b.name) or tensors(b, p))
+    scores = EdgeHead.scores
+    monkeypatch.setattr(EdgeHead, "scores", lambda *given: runs.append("head") or scores(*given))
     (tmp_path / "photos").mkdir()
     (photo := tmp_path / "photos/a.jpg").write_bytes(PHOTO.read_bytes())
     {
@@ -37,7 +40,7 @@ def test_each_backbone_runs_once_for_a_photo_alone(backbone, route, cli, tmp_pat
         "folder": lambda: bownership.label_folder("photos", "out", "deep"),
         "annotate": lambda: Workspace(photo.parent, bownership.load_model("deep")).open("a"),
     }[route]()
-    assert sorted(runs) == ["dinov2-small", "sam2.1-hiera-tiny"]
+    assert sorted(runs) == ["dinov2-small", "head", "sam2.1-hiera-tiny"]
 
 
 def test_one_folder_can_hold_both_backbones(backbone, tmp_path):
