@@ -73,6 +73,11 @@ def several_files(files: Sequence[Path]) -> InputError:
     )
 
 
+def strangers(parts: Sequence[Annotated]) -> int:
+    """How many have no place in the copy of the user's own file."""
+    return sum(not part.own_file for part in parts) if len(own_files(parts)) == 1 else 0
+
+
 def placed(
     parts: Sequence[Annotated], entries: list[Entry], notes: list[str]
 ) -> Iterator[tuple[Annotated, Any]]:
@@ -84,8 +89,8 @@ def placed(
             if (other := taken.setdefault(id(entry), part)) is not part:
                 raise InputError(f"has one image for both {other.file} and {part.file}")
             yield part, entry.records
-    if strangers := len(parts) - len(taken):
-        notes.append(f"Left out {counted(strangers, 'result')} from other masks.")
+    if left_out := strangers(parts):
+        notes.append(f"Left out {counted(left_out, 'result')} from other masks.")
     if edited := sum(bool(part.edits) for part in taken.values()):
         notes.append(f"Put in the edited regions of {counted(edited, 'image')}.")
     if untouched := len(entries) - len(taken):

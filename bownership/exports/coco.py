@@ -16,6 +16,7 @@ from bownership.exports.annotated import (
     own_files,
     placed,
     several_files,
+    strangers,
 )
 from bownership.exports.coco_edits import CocoEditor
 from bownership.exports.format import JoinedExport, Record
@@ -170,5 +171,6 @@ COCO = JoinedExport(
     kind=OutputKind("COCO file", (".json",), in_blanks=True),
     part=_part,
     join=_join,
+    left_out=strangers,
     takes=("min_probability", "groups"),
 )

@@ -11,7 +11,14 @@ from xml.parsers import expat
 import numpy as np
 
 from bownership.errors import InputError
-from bownership.exports.annotated import Annotated, annotated, own_files, placed, several_files
+from bownership.exports.annotated import (
+    Annotated,
+    annotated,
+    own_files,
+    placed,
+    several_files,
+    strangers,
+)
 from bownership.exports.format import JoinedExport
 from bownership.exports.photo_names import photo_names
 from bownership.exports.subject import Subject
@@ -153,5 +160,6 @@ CVAT = JoinedExport(
     kind=OutputKind("CVAT file", (".xml",), in_blanks=True),
     part=_part,
     join=_join,
+    left_out=strangers,
     takes=("groups",),
 )

@@ -44,4 +44,5 @@ class JoinedExport(Export):
 
     part: Callable[[Subject], Any]
     join: Callable[[Sequence[Any], list[str]], bytes]  # it may add notes for the user to the list
+    left_out: Callable[[Sequence[Any]], int] = lambda parts: 0
     records: Callable[[Subject], list[Record]] | None = None

@@ -107,6 +107,7 @@ def export_results(
         parts, holds = [each.part for each in done], {each.holds for each in done}
         inputs = dict.fromkeys(path for each in done for path in each.inputs)
         report.notes += write_joined(chosen, parts, holds, map(Path, inputs), output, rule)
+        report.done -= chosen.left_out(parts)
     return report
 
 

@@ -194,3 +194,11 @@ def test_files_of_many_images_are_not_mixed(cli, tmp_path):
 def test_a_mask_of_one_region(tmp_path, region, layers):
     result = desk.labelled(tmp_path, np.full_like(desk.IDS, region), "mask.png")
     assert [record["layer"] for record in exported(result, tmp_path)["annotations"]] == layers
+
+
+def test_a_result_from_another_mask_is_not_counted_as_exported(cli, tmp_path):
+    bownership.save(desk.labelled(tmp_path, desk.coco()), tmp_path / "out/a.json")
+    bownership.save(bownership.label(PHOTO, MASK), tmp_path / "out/b.json")
+    done = cli("export", "out", "--to", "coco", "-o", "back.json", "--jobs", 1)
+    assert "Exported 1 image" in done.out
+    assert "Left out 1 result" in done.out + done.err
