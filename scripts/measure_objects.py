@@ -15,29 +15,13 @@ from object_folders import rough_images
 
 import bownership
 from bownership.datasets.label_files import LabelledFolders
-from bownership.metrics.accuracy import ScoredImage
 from bownership.metrics.summary import figures
-from bownership.pipeline.scoring import score_folders, score_models
+from bownership.pipeline.scoring import score_folders, score_image, without_photo
 
 
-def score_objects(folder, models, with_photo=True):
+def score_objects(folder, models, alter=None):
     return [
-        ScoredImage(
-            sample.name,
-            sample.read,
-            str(folder),
-            truth.scene,
-            score_models(
-                models,
-                image.borders,
-                image.photo if with_photo else None,
-                truth,
-                folder.name == "berkeley",
-            ),
-            image.borders.regions.unit,
-            None,
-            1.0,
-        )
+        score_image(models, str(folder), sample, image, truth, folder.name == "berkeley", alter)
         for sample, truth, image in rough_images(folder)
     ]
 
@@ -60,6 +44,8 @@ if __name__ == "__main__":
     rough, every = [objects / name for name in ("berkeley", "nyu")], shipped | compared
     show_rows("objects", [score_objects(folder, every) for folder in rough], every)
     fast = {"fast": shipped["fast"]}
-    show_rows("objects alone", [score_objects(folder, fast, False) for folder in rough], fast)
+    show_rows(
+        "objects alone", [score_objects(folder, fast, without_photo) for folder in rough], fast
+    )
     full = [score_folders(LabelledFolders.of(folder), compared) for folder in tests(data)]
     show_rows("full", full, compared)

@@ -46,7 +46,7 @@ def score_folders(
 ) -> list[ScoredImage]:
     tasks = [(str(folder), s) for folder, samples in data.samples.items() for s in samples]
     jobs = jobs_for(models, jobs)
-    work = partial(_score_image, dict(models), complete, alter)
+    work = partial(_read_and_score, dict(models), complete, alter)
     scored = [image for image in run_all(work, tasks, jobs, progress, "Evaluating") if image]
     for folder in data.samples:
         if not any(i.folder == str(folder) and i.scores[PRIOR].counts[1] for i in scored):
@@ -58,7 +58,7 @@ def without_photo(photo: Image.Image) -> tuple[None, float]:
     return None, 0.0
 
 
-def _score_image(
+def _read_and_score(
     models: dict[str, Method], complete: bool, alter: Alteration | None, task: tuple[str, Sample]
 ) -> ScoredImage | None:
     folder, sample = task
@@ -66,6 +66,18 @@ def _score_image(
     truth = read_truth(sample, image)
     if not truth.labellings or not len(image.borders):
         return None
+    return score_image(models, folder, sample, image, truth, complete, alter)
+
+
+def score_image(
+    models: Mapping[str, Method],
+    folder: str,
+    sample: Sample,
+    image: SegmentedImage,
+    truth: Truth,
+    complete: bool,
+    alter: Alteration | None = None,
+) -> ScoredImage:
     photo, quality = alter(image.photo) if alter and image.photo else (image.photo, 1.0)
     answers = {
         name: each
@@ -78,7 +90,7 @@ def _score_image(
         read=sample.read,
         folder=folder,
         scene=truth.scene,
-        scores=score_models(answers, image.borders, photo, truth, complete),
+        scores=_scores(answers, image.borders, photo, truth, complete),
         unit=image.borders.regions.unit,
         accepted_from=truth.accepted_from,
         quality=quality,
@@ -108,7 +120,7 @@ def _answer(method: Method, sample: Sample, image: SegmentedImage) -> Answer:
     return owners, ~found.in_front().reshape(-1, 2).any(axis=1)
 
 
-def score_models(
+def _scores(
     models: Mapping[str, Model | Answer],
     borders: Borders,
     photo: Image.Image | None,
