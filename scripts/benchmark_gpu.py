@@ -8,7 +8,8 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from benchmark import arrays, berkeley, call, each, show
+from benchmark_inputs import arrays, berkeley
+from timing import call, each, show
 
 import bownership
 

@@ -13,9 +13,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from benchmark import COMMAND, mosaic
+from benchmark_inputs import mosaic
 from PIL import Image
 from playwright.sync_api import sync_playwright
+from timing import COMMAND
 
 from bownership.backbones.runtime import has_deep_extra
 
