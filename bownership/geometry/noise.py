@@ -19,6 +19,7 @@ from bownership.limits import MAX_REGIONS
 
 _NOISE = 10  # levels by which compression moves a flat colour
 _RINGING = 40  # and a colour near an edge
+_PATCH = 24  # pixels. An even square wider than JPEG's blocks is no ringing
 _MOST_COLOURS = 4000
 _SMALLEST_CORE, _COUNTED_AT_ONCE = 6, 1 << 18  # pixels
 
@@ -32,7 +33,7 @@ def is_noisy(colours: Array, same_across: Array) -> bool:
 def remove_noise(colours: Array, may_be_photo: bool = True) -> Array | None:
     """Snap (H, W) packed colours to the flat ones that a person sees; None if it has none."""
     steps = _largest_steps(colours)
-    seeds = _seeds(colours, erode(steps <= _NOISE, 2))
+    seeds = _seeds(colours, steps)
     if seeds is None:
         return None
     empty = np.flatnonzero(seeds == EMPTY)
@@ -64,13 +65,16 @@ def _is_shaded(flat: Array) -> bool:
     return bool(np.count_nonzero(steps < 2.5 * _NOISE) > max(len(steps) / 4, 4 * len(flat)))
 
 
-def _seeds(colours: Array, calm: Array) -> Array | None:
-    found = distinct_colours(colours)
+def _seeds(colours: Array, steps: Array) -> Array | None:
+    found, calm = distinct_colours(colours), erode(steps <= _NOISE, 2)
     votes = np.zeros(len(found), np.int64)
     for rows in np.array_split(np.arange(len(calm)), 1 + calm.size // _COUNTED_AT_ONCE):
         seen, counts = np.unique(colours[rows + 1, 1:-1][calm[rows]], return_counts=True)
         votes[np.searchsorted(found, seen)] += counts
-    palette, shades = _choose_palette(unpack(found), votes, colours.size)
+    patches = erode(steps == 0, _PATCH)[::4, ::4]
+    in_patches = colours[::4, ::4][: len(patches), : patches.shape[1]][patches]
+    is_solid = (votes > colours.size / 500) | np.isin(found, in_patches)
+    palette, shades = _choose_palette(unpack(found), votes, is_solid)
     if votes[shades >= 0].sum() < 0.8 * calm.sum() or not palette:
         return None
     seeds = replaced(colours, found, np.where(shades >= 0, found[shades], EMPTY))
@@ -104,14 +108,14 @@ def _cores(colours: Array, missed: Array, flat: Array) -> tuple[Array, Array] | 
     return np.flatnonzero(missed), of_piece[piece]
 
 
-def _choose_palette(rgb: Array, votes: Array, area: int) -> tuple[list[int], Array]:
+def _choose_palette(rgb: Array, votes: Array, is_solid: Array) -> tuple[list[int], Array]:
     """The commonest calm colours that stand apart, and the one (or -1) that each colour is near."""
     palette: list[int] = []
     shades, distance = np.full(len(votes), -1), np.full(len(votes), 255)
     for colour in np.argsort(-votes, kind="stable")[:_MOST_COLOURS].tolist():
         if votes[colour] < 3 or len(palette) == MAX_REGIONS:
             break
-        if distance[colour] > (_NOISE if votes[colour] > area / 500 else _RINGING):
+        if distance[colour] > (_NOISE if is_solid[colour] else _RINGING):
             palette.append(colour)
             apart = np.abs(rgb - rgb[:, colour, None]).max(axis=0)
             shades[apart < distance] = colour

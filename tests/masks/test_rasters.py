@@ -108,6 +108,15 @@ def test_a_jpeg_keeps_a_small_region_that_is_all_ringing(tmp_path):
     assert read(put(tmp_path / "a.jpg", colours, quality=60)).reading.objects == 6
 
 
+@pytest.mark.parametrize("quality", [60, 90])
+def test_a_jpeg_keeps_small_regions_that_are_near_others_in_colour(tmp_path, quality):
+    colours = np.full((1500, 2000, 3), (20, 180, 40), np.uint8)
+    colours[500:] = (200, 170, 140)
+    colours[103:173, 101:171], colours[903:973, 901:971] = (15, 160, 35), (185, 190, 125)
+    image = read_image(None, put(tmp_path / "a.jpg", colours, quality=quality))
+    assert sorted(image.borders.regions.areas)[:3] == pytest.approx([4900, 4900, 995_100], rel=0.1)
+
+
 def test_a_large_jpeg_is_cleaned_in_little_memory(tmp_path):
     path = put(tmp_path / "a.jpg", COLOURS[IDS].astype(np.uint8).repeat(5, 0).repeat(5, 1))
     image, peak = peak_memory(lambda: read_image(None, path))
