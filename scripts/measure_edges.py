@@ -1,14 +1,10 @@
 """Prints the figures of docs/edges.md.
 
-Usage: python scripts/measure_edges.py DATA HEAD SCORER [berkeley|nyu|peer]...
+Usage: python scripts/measure_edges.py DATA HEAD [berkeley|nyu|peer]...
 
-SCORER is a Python program for the published protocol. It is given a data folder and a folder with
-NAME.npz for each photo, and prints its scores. HEAD is the file from
-`bownership train DATA/berkeley/train --kind edges --complete`.
+HEAD is the file from `bownership train DATA/berkeley/train --kind edges --complete`.
 """
 
-import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -23,6 +19,7 @@ from scipy.spatial import KDTree
 
 import bownership
 from bownership.core.labelling import REACH_PIXELS
+from bownership.core.truth_map import GROUND, OWNER
 from bownership.datasets.label_files import list_labelled
 from bownership.files.images import read_photo
 from bownership.pipeline.label import label_image
@@ -30,7 +27,7 @@ from bownership.pipeline.segment import segment_image
 from bownership.segmenters.ridges import thin_edges
 from bownership.segmenters.table import segmenter_for
 
-OWNER, BEHIND = 255, 128
+MEASURES = ("edge", "oriented", "strict")
 THRESHOLDS = {"edges, fast": 0.2, "edges, deep": 0.3}  # chosen on training photos
 NYU_EVERY, PEER_EVERY = 4, 10
 
@@ -50,10 +47,10 @@ def write_maps(samples, folder, more_models=()):
                 np.savez(place / path.name, edge=found.edge, orientation=found.orientation)
 
 
-def print_scores(scorer, truth, folder):
+def print_scores(truth, folder):
     for method in sorted(folder.iterdir()):
-        scores = subprocess.check_output([sys.executable, scorer, truth, method], text=True)
-        print(method.name, scores.strip(), flush=True)
+        scores = bownership.evaluate(truth, predictions=method, jobs=1)
+        print(method.name, *(f"{scores[each]['ods']:.4f}" for each in MEASURES), flush=True)
 
 
 def print_found(samples, folder):
@@ -61,12 +58,12 @@ def print_found(samples, folder):
     counts = defaultdict(lambda: np.zeros(3))
     for name, path in ((sample.name, path) for sample in samples for path in sample.truth_maps):
         truth = np.asarray(Image.open(path))
-        owned, sign = truth == OWNER, 1.0 * (truth == OWNER) - (truth == BEHIND)
+        owned, sign = truth == OWNER, 1.0 * (truth == OWNER) - (truth == GROUND)
         y, x = (ndimage.gaussian_filter(sign, 1.5, order)[owned] for order in ((1, 0), (0, 1)))
         for method in folder.iterdir():
             with np.load(method / f"{name}.npz") as maps:
                 is_edge = maps["edge"] > THRESHOLDS.get(method.name, 0)
-                angles = np.append(maps["orientation"][is_edge], 0)
+                angles = np.pad(maps["orientation"][is_edge], (0, 1))
             distance, nearest = KDTree(np.argwhere(is_edge)).query(np.argwhere(owned))
             found = distance <= REACH_PIXELS
             agrees = x * np.sin(angles[nearest]) - y * np.cos(angles[nearest]) > 0
@@ -75,41 +72,36 @@ def print_found(samples, folder):
         print(f"{name}: {found / labelled:.1%} found, {right / labelled:.1%} with the right owner")
 
 
-def berkeley(data, head, scorer, folder):
+def berkeley(data, head, folder):
     samples = list_labelled(data / "berkeley/test")
     write_maps(samples, folder, [head])
-    print_scores(scorer, data / "berkeley/test", folder)
+    print_scores(data / "berkeley/test", folder)
 
 
-def nyu(data, head, scorer, folder):
+def nyu(data, head, folder):
     samples = [sample for sample in list_labelled(data / "nyu/test") if sample.truth_maps]
     samples = samples[::NYU_EVERY]
     write_maps(samples, folder)
     print_found(samples, folder)
 
 
-def peer(data, head, scorer, folder):
+def peer(data, head, folder):
     samples, seconds = list_labelled(data / "berkeley/test")[::PEER_EVERY], defaultdict(float)
     methods = {
         "ours": lambda photo: bownership.label(photo, None, "deep"),
         "SAM": lambda photo: bownership.label(photo, automatic_masks(photo), "deep"),
     }
     methods["ours"](samples[0].photo)  # loads the backbones
-    (folder / "truth").mkdir()
     for sample in samples:
         for name, method in methods.items():
             photo, started = read_photo(sample.photo).image, time.perf_counter()
-            result = method(photo)
+            method(photo)
             seconds[name] += (time.perf_counter() - started) / len(samples)
-            bownership.export(result, "orientation", folder / "maps" / name / f"{sample.name}.npz")
-        for path in sample.truth_maps:
-            shutil.copy(path, folder / "truth")
     print("seconds for each photo:", dict(seconds))
-    print_scores(scorer, folder, folder / "maps")
 
 
 if __name__ == "__main__":
     for part in (berkeley, nyu, peer):
-        if part.__name__ in (sys.argv[4:] or [part.__name__]):
+        if part.__name__ in (sys.argv[3:] or [part.__name__]):
             with tempfile.TemporaryDirectory() as scratch:
-                part(*map(Path, sys.argv[1:4]), Path(scratch))
+                part(*map(Path, sys.argv[1:3]), Path(scratch))
