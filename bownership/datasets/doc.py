@@ -38,7 +38,8 @@ def _read(photo: Path, labels: list[Path]) -> NewSample:
         raise InputError(f"{path}: has the same name as {others[0]}; give the folder of only one")
     size = read_photo(photo).image.size
     with reading(path, "label file"):
-        maps = _labellings(read_matlab(path)) if path.suffix == ".mat" else [read_edge_file(path)]
+        is_matlab = path.suffix.lower() == ".mat"
+        maps = _labellings(read_matlab(path)) if is_matlab else [read_edge_file(path)]
         signs = np.array([edge_sides(edge > 0.5, angle) for edge, angle in maps])
         if signs.shape[:0:-1] != size:
             sizes = "{} x {}, but its photo is {} x {}".format(*signs.shape[:0:-1], *size)

@@ -30,7 +30,8 @@ class MaskSource:
     collection_digest: str = ""
 
     def decoding(self) -> AbstractContextManager[None]:
-        return reading(self.path, "mask", may_be_empty=self.path.suffix in yolo.YOLO.endings)
+        is_yolo = self.path.suffix.lower() in yolo.YOLO.endings
+        return reading(self.path, "mask", may_be_empty=is_yolo)
 
     def entry_for(self, photo: Path | None) -> Entry:
         with self.decoding():

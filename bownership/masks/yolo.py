@@ -23,7 +23,7 @@ def is_labels_folder(folder: Path) -> bool:
     if LABELS not in folder.absolute().parts[-3:] or not folder.is_dir():
         return False
     with os.scandir(folder) as entries:
-        return any(entry.name.endswith(".txt") for entry in entries)
+        return any(entry.name.lower().endswith(".txt") for entry in entries)
 
 
 def background() -> Objects:

@@ -67,6 +67,15 @@ def test_each_kind_of_file_gives_its_edges_and_their_owners(cli, source, kind):
     assert bownership.evaluate("out", "paper")["pixels"] > 0.95 * len(found.front)
 
 
+@pytest.mark.parametrize("kind", ["BSDS", "converted"])
+def test_endings_may_be_in_capitals(cli, source, kind):
+    WRITERS[kind](source, maps_of(layered_scene(0)[1]))
+    for path in list(source.iterdir()):
+        path.rename(path.with_suffix(path.suffix.upper()))
+    assert "Imported 1 image" in cli("import", "doc", "in", "-o", "out").out
+    assert bownership.evaluate("out", "paper")["pixels"]
+
+
 @pytest.mark.parametrize("seed", range(10))
 def test_closed_contours_give_their_regions_back(seed):
     mask = layered_scene(seed)[1]

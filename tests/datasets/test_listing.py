@@ -110,9 +110,11 @@ def test_a_named_folder_of_masks_may_start_at_any_level(tmp_path, photos, masks)
     assert sample.mask and sample.mask.path == mask
 
 
-def test_yolos_background_images_have_no_objects_and_are_not_segmented(cli, tmp_path):
-    build(tmp_path, "Ultralytics")
-    put(tmp_path / "labels/train/b.txt", "")
+@pytest.mark.parametrize("ending", [".txt", ".TXT"])
+def test_yolos_background_images_have_no_objects_and_are_not_segmented(cli, tmp_path, ending):
+    _, labels = build(tmp_path, "Ultralytics")
+    labels.rename(labels.with_suffix(ending))
+    put(tmp_path / f"labels/train/b{ending}", "")
     for name in "bc":
         put(tmp_path / f"images/train/{name}.jpg")
     assert "Read 3 masks with 4 objects" in cli("label", ".", "-o", "out").out
