@@ -131,11 +131,12 @@ def fit(
                 model = replace(model, crf=calibrated(model, _held_out_views(images)))
                 odds = np.array([image.weight * (1 + image.held_out) for image in images])
             rate = recipe.rate * min((step + 1) / 30, 1, (1 - step / recipe.steps) / 0.7)
-            for optimiser in optimisers:
-                gradient = partial(
-                    _gradient, optimiser.weights, model.scaling, images, odds / odds.sum(), recipe
-                )
-                parts = list(threads.map(gradient, rng.spawn(_SHARDS)))
+            gradient = partial(_gradient, model.scaling, images, odds / odds.sum(), recipe)
+            started = [
+                threads.map(partial(gradient, each.weights), rng.spawn(_SHARDS))
+                for each in optimisers
+            ]
+            for optimiser, parts in zip(optimisers, map(list, started), strict=True):
                 optimiser.step({name: sum(part[name] for part in parts) for name in parts[0]}, rate)
     progress("Training", recipe.steps, recipe.steps)
     # A model file holds half precision; rounding here makes the saved model the same as this one.
@@ -183,11 +184,11 @@ def _going_on(start: LearnedModel, found: Scaling, rng: np.random.Generator) -> 
 
 
 def _gradient(
-    weights: Weights,
     scaling: Scaling,
     images: Sequence[AugmentedExample],
     odds: Array,
     recipe: Recipe,
+    weights: Weights,
     rng: np.random.Generator,
 ) -> Weights:
     chosen = [images[index].views for index in rng.choice(len(images), _VIEWS_PER_SHARD, p=odds)]

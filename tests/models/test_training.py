@@ -56,6 +56,14 @@ def test_the_seed_alone_decides_the_model(cli, folder, tmp_path, kind):
     assert bownership.label(PHOTO, MASK, tmp_path / "a.npz").model == kind
 
 
+def test_networks_that_train_side_by_side_end_as_they_do_in_turn(folder, monkeypatch):
+    digests = set()
+    for cores in (1, 6):
+        monkeypatch.setattr("bownership.models.training.available_cores", lambda n=cores: n)
+        digests.add(bownership.train(folder, start="fast", steps=2, jobs=1).digest)
+    assert len(digests) == 1
+
+
 def test_masks_alone_train_a_model_that_also_takes_photos(folder, tmp_path):
     for photo in (folder / "images").iterdir():
         photo.unlink()
