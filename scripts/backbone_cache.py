@@ -1,6 +1,5 @@
-"""Keeps the backbone's features on disk, so that the training scripts compute each once."""
+"""Keeps what the backbones give on disk, so that the training scripts compute each thing once."""
 
-import hashlib
 import io
 from pathlib import Path
 
@@ -9,17 +8,25 @@ import numpy as np
 from bownership.backbones.dinov2 import Dinov2Small
 from bownership.core.features import Features
 from bownership.files.atomic import write_atomically
+from bownership.files.digests import digest_of
 from bownership.files.images import read_photo
 
 BACKBONE = Dinov2Small()
 
 
-def cached_features(photo: Path, cache: Path, variant: int = 0) -> Features:
-    path = cache / "dino" / f"{hashlib.sha256(photo.read_bytes()).hexdigest()[:16]}-{variant}.npy"
+def cached(folder: Path, content: bytes, compute):
+    """The array that `compute` gives for this content. Several scripts may share a folder."""
+    path = folder / f"{digest_of(content)}.npy"
     if not path.exists():
-        features = BACKBONE.variant(read_photo(photo).image, variant)
-        packed = io.BytesIO()
-        np.save(packed, features.grid)
-        path.parent.mkdir(parents=True, exist_ok=True)
+        np.save(packed := io.BytesIO(), compute())
         write_atomically(path, packed.getvalue())
-    return Features(np.asarray(np.load(path, mmap_mode="r")), len(BACKBONE.layers))
+    return np.asarray(np.load(path, mmap_mode="c"))
+
+
+def cached_features(photo: Path, cache: Path, variant: int = 0) -> Features:
+    grid = cached(
+        cache / f"dino-{variant}",
+        photo.read_bytes(),
+        lambda: BACKBONE.variant(read_photo(photo).image, variant).grid,
+    )
+    return Features(grid, len(BACKBONE.layers))

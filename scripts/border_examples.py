@@ -33,98 +33,94 @@ BY_STRETCH = CueSources(())
 
 
 def berkeley(data, cache, kind, progress):
-    def read(sample, mapped):
-        example = read_example(sample, True, BY_STRETCH)
-        if mapped is None:
-            return example
-        variants = range(BERKELEY_VARIANTS)
-        return replace(
-            example, features=[_features(sample.photo, cache, mapped, n) for n in variants]
-        )
-
     samples = list_labelled(data / "berkeley/train")
     if kind == "fast":
-        return [partial(read, sample, None) for sample in samples]
-    photos = _photos(sample.photo for sample in samples)
-    maps = _mapped(cache / STAND_IN, photos, cache, "berkeley", progress)
-    return [partial(read, *each) for each in zip(samples, maps, strict=True)]
+        return [partial(read_example, sample, True, BY_STRETCH) for sample in samples]
+    paths = [sample.photo for sample in samples]
+    seen = _seen(cache / STAND_IN, paths, cache, progress, BERKELEY_VARIANTS)
+    return [partial(_berkeley, *each) for each in zip(samples, seen, strict=True)]
 
 
 def nyu(data, cache, kind, progress):
-    def read(sample, mapped):
-        example, features = (
-            read_example(sample, False, BY_STRETCH),
-            _features(sample.photo, cache, mapped),
-        )
-        if example is None:
-            return None
-        guess = pseudo_labels.from_both(
-            sample.read().borders, features[EDGE_MAPS], example.photo, features
-        )
-        targets = pseudo_labels.filled_in(example.targets, guess)
-        return replace(example, targets=targets, features=[features])
-
     samples = list_labelled(data / "nyu/train")
-    maps = _mapped("deep", _photos(sample.photo for sample in samples), cache, "nyu", progress)
-    return [partial(read, *each) for each in zip(samples, maps, strict=True)]
+    seen = _seen("deep", [sample.photo for sample in samples], cache, progress)
+    return [partial(_nyu, *each) for each in zip(samples, seen, strict=True)]
 
 
 def bsds(data, cache, kind, progress):
     """Each segmentation that people drew, and one from the edges."""
-
-    def read(number, path, mask):
-        features, photo = _features(path, cache, mapped[number]), read_photo(path).image
-        maps = features[EDGE_MAPS]
-        borders = (
-            pseudo_labels.regions_from_edges(maps, number) if mask is None else trace_borders(mask)
-        )
-        if not len(borders):
-            return None
-        targets = pseudo_labels.from_both(borders, maps, photo, features)
-        if path.parts[-3] == "val":
-            del features[EDGE_MAPS]
-        return Example(stretches(borders).borders, photo, targets, [features])
-
     images = [image for part in ("val", "test") for image in bsds_images(data / "bsds500" / part)]
-    mapped = _mapped("deep", _photos(path for path, _ in images), cache, "bsds", progress)
+    seen = _seen("deep", [path for path, _ in images], cache, progress)
     return [
-        partial(read, number, path, mask)
+        partial(_bsds, number, path, mask, seen[number])
         for number, (path, masks) in enumerate(images)
         for mask in [*masks, None]
     ]
 
 
 def corel(data, cache, kind, progress):
-    def read(number, mapped):
-        maps = _maps(mapped)
-        if not len(borders := pseudo_labels.regions_from_edges(maps, number)):
-            return None
-        return Example(
-            stretches(borders).borders, mapped.photo, pseudo_labels.from_edges(borders, maps)
-        )
-
-    mapped = _mapped("deep", corel_photos(data, cache), cache, "corel", progress)
-    return [partial(read, *each) for each in enumerate(mapped)]
+    mapped = pseudo_labelled(load_edge_model("deep"), corel_photos(data, cache), cache, progress)
+    return [partial(_corel, *each) for each in enumerate(mapped)]
 
 
 def synthetic(data, cache, kind, progress):
     return [partial(synthetic_example, seed) for seed in range(SYNTHETIC_SCENES)]
 
 
-def _photos(paths):
-    return [standard_size(read_photo(path).image) for path in paths]
+def _berkeley(sample, seen):
+    return replace(read_example(sample, True, BY_STRETCH), features=_features(*seen))
 
 
-def _mapped(edge_model, photos, cache, name, progress):
-    model = load_edge_model(edge_model)
-    return list(pseudo_labelled(model, photos, cache / model.digest / name, progress))
+def _nyu(sample, seen):
+    if (example := read_example(sample, False, BY_STRETCH)) is None:
+        return None
+    [features] = _features(*seen)
+    guess = pseudo_labels.from_both(
+        sample.read().borders, features[EDGE_MAPS], example.photo, features
+    )
+    targets = pseudo_labels.filled_in(example.targets, guess)
+    return replace(example, targets=targets, features=[features])
 
 
-def _maps(mapped):
-    maps = np.array(mapped.targets[:PLANES], np.float32)
+def _bsds(number, path, mask, seen):
+    [features], photo = _features(*seen), read_photo(path).image
+    maps = features[EDGE_MAPS]
+    borders = (
+        pseudo_labels.regions_from_edges(maps, number) if mask is None else trace_borders(mask)
+    )
+    if not len(borders):
+        return None
+    targets = pseudo_labels.from_both(borders, maps, photo, features)
+    if path.parts[-3] == "val":
+        del features[EDGE_MAPS]
+    return Example(stretches(borders).borders, photo, targets, [features])
+
+
+def _corel(number, mapped):
+    maps = _maps(mapped.targets)
+    if not len(borders := pseudo_labels.regions_from_edges(maps, number)):
+        return None
+    return Example(
+        stretches(borders).borders, mapped.photo, pseudo_labels.from_edges(borders, maps)
+    )
+
+
+def _seen(edge_model, paths, cache, progress, variants=1):
+    """Each photo's edge maps and grids. The readers run in workers, which cannot use PyTorch."""
+    photos = [standard_size(read_photo(path).image) for path in paths]
+    mapped = pseudo_labelled(load_edge_model(edge_model), photos, cache, progress)
+    return [
+        (each.targets, [cached_features(path, cache, variant) for variant in range(variants)])
+        for path, each in zip(paths, mapped, strict=True)
+    ]
+
+
+def _maps(targets):
+    maps = np.array(targets[:PLANES], np.float32)
     maps[TOWARD] /= np.maximum(maps[EDGE], 1e-3)
     return Features(np.ascontiguousarray(np.moveaxis(maps, 0, 2), np.float16), 1)
 
 
-def _features(path, cache, mapped, variant=0):
-    return {BACKBONE.name: cached_features(path, cache, variant), EDGE_MAPS: _maps(mapped)}
+def _features(targets, grids):
+    maps = _maps(targets)
+    return [{BACKBONE.name: grid, EDGE_MAPS: maps} for grid in grids]

@@ -3,7 +3,7 @@
 from functools import partial
 
 import numpy as np
-from backbone_cache import BACKBONE, cached_features
+from backbone_cache import BACKBONE, cached, cached_features
 from segmentation_measures import bsds_images
 
 import bownership
@@ -22,24 +22,24 @@ STAND_IN = "stand-in-edges.npz"
 
 def bsds_targets(folder, cache):
     """People drew about five segmentations of each photo. Their owners are model-labelled."""
-    model, found = bownership.load_model("deep"), []
-    sources = CueSources(model.cues)
-    for photo, masks in bsds_images(folder):
-        path = cache / f"{photo.stem}.npz"
-        if not path.exists():
-            picture = read_photo(photo).image
-            known = {BACKBONE.name: cached_features(photo, cache)}
-            features, maps = sources.features_of(picture, known), []
-            for borders in map(trace_borders, masks):
-                guess = model.predict(borders, picture, features).decode()
-                ones = np.ones(len(guess.first_owns))
-                targets = Targets(guess.first_owns, ones, guess.occlusion, ones)
-                maps.append(target_maps(guess.parts.borders, targets, picture.size))
-            cache.mkdir(parents=True, exist_ok=True)
-            np.savez_compressed(path, np.mean(maps, axis=0, dtype=np.float32).astype(np.float16))
-        with np.load(path) as stored:
-            found.append(EdgeExample(read_photo(photo).image, stored["arr_0"]))
-    return found
+    model = bownership.load_model("deep")
+
+    def targets(path, photo, masks):
+        known = {BACKBONE.name: cached_features(path, cache)}
+        features, maps = CueSources(model.cues).features_of(photo, known), []
+        for borders in map(trace_borders, masks):
+            guess = model.predict(borders, photo, features).decode()
+            ones = np.ones(len(guess.first_owns))
+            owners = Targets(guess.first_owns, ones, guess.occlusion, ones)
+            maps.append(target_maps(guess.parts.borders, owners, photo.size))
+        return np.mean(maps, axis=0, dtype=np.float32).astype(np.float16)
+
+    def example(path, masks):
+        photo = read_photo(path).image
+        compute = partial(targets, path, photo, masks)
+        return EdgeExample(photo, np.array(cached(cache / model.digest, photo.tobytes(), compute)))
+
+    return [example(*image) for image in bsds_images(folder)]
 
 
 def labelled(folder, complete):

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 import torch
+from backbone_cache import cached
 from synthetic_scenes import synthetic_example
 
 from bownership.backbones.runtime import half_precision
@@ -17,10 +18,12 @@ from bownership.detectors.layers import TorchLayers, colour_planes
 from bownership.detectors.training import EdgeExample, training_grids
 from bownership.detectors.unet import EdgeUNet, run_unet
 from bownership.detectors.views import placed_targets, random_placement, view_size
+from bownership.files.atomic import write_atomically
 from bownership.files.images import read_photo
 from bownership.networks.optimiser import initial_weights
 from bownership.search.duplicates import near_duplicates
 from bownership.search.method import thumbnail
+from bownership.workers import with_progress
 
 WIDTHS = (16, 32, 64, 96, 128)
 BATCH, DECAY = 3, 0.05
@@ -38,7 +41,8 @@ def corel_photos(data, cache):
         every = photos + sorted(data.glob("*/test/images/*.jpg"))
         groups = near_duplicates(np.array([thumbnail(read_photo(p).image).ravel() for p in every]))
         rows = [row for group in groups if max(group) >= len(photos) for row in group]
-        listing.write_text(json.dumps([every[row].name for row in rows if row < len(photos)]))
+        names = [every[row].name for row in rows if row < len(photos)]
+        write_atomically(listing, json.dumps(names).encode())
     left_out = json.loads(listing.read_text())
     return [standard_size(read_photo(path).image) for path in photos if path.name not in left_out]
 
@@ -50,21 +54,23 @@ def synthetic_examples():
         yield EdgeExample(photo, target_maps(example.borders, example.targets, photo.size))
 
 
-def pseudo_labelled(teacher, photos, folder, progress):
+def pseudo_labelled(teacher, photos, cache, progress):
     """Each photo with the teacher's maps as its targets."""
     device = teacher.backbones[0].network().device
     layers = TorchLayers({k: torch.tensor(v, device=device) for k, v in teacher.weights.items()})
-    folder.mkdir(parents=True, exist_ok=True)
-    for number, photo in enumerate(photos):
-        progress(f"Labelling {folder.name}", number, len(photos))
-        if not (path := folder / f"{number}.npy").exists():
-            grids = [grid[None].float() for grid in training_grids(teacher, photo)]
-            with torch.no_grad(), half_precision(device):
-                planes = torch.tensor(colour_planes(photo)[None], device=device)
-                maps = from_scores(run_head(layers, planes, grids)[0].float().cpu().numpy())
-            maps[TOWARD] *= maps[EDGE]
-            np.save(path, np.concatenate([maps, np.ones_like(maps[:1])], dtype=np.float16))
-        yield EdgeExample(photo, np.load(path, mmap_mode="r"))
+
+    def targets(photo):
+        grids = [grid[None].float() for grid in training_grids(teacher, photo)]
+        with torch.no_grad(), half_precision(device):
+            planes = torch.tensor(colour_planes(photo)[None], device=device)
+            maps = from_scores(run_head(layers, planes, grids)[0].float().cpu().numpy())
+        maps[TOWARD] *= maps[EDGE]
+        return np.concatenate([maps, np.ones_like(maps[:1])], dtype=np.float16)
+
+    return [
+        EdgeExample(photo, cached(cache / teacher.digest, photo.tobytes(), partial(targets, photo)))
+        for photo in with_progress(photos, len(photos), progress, "Labelling")
+    ]
 
 
 def recoloured(photos):
@@ -90,8 +96,7 @@ def teach(teacher, sets, data, cache, progress):
     photos = {name: [each.photo for each in examples] for name, examples in sets.items()}
     photos["corel"] = corel_photos(data, cache)
     labelled = {
-        name: list(pseudo_labelled(teacher, each, cache / teacher.digest / name, progress))
-        for name, each in photos.items()
+        name: pseudo_labelled(teacher, each, cache, progress) for name, each in photos.items()
     }
     labelled["synthetic"] = list(synthetic_examples())
     examples = [each for group in labelled.values() for each in group]

@@ -3,8 +3,8 @@
 Usage: python scripts/train_models.py DATA CACHE fast|deep [unary]
 
 DATA has berkeley/train, nyu/train, bsds500 and corel1k. CACHE keeps what the backbones give. Before
-`deep`, run `train_edges.py DATA CACHE stand-in`. With `unary`, one network is trained without
-pairwise terms, for comparison, and goes in CACHE.
+`deep`, run `train_edges.py DATA CACHE stand-in`. With `unary`, it then trains one network without
+pairwise terms on the same views, for comparison. That goes in CACHE.
 """
 
 import resource
@@ -35,11 +35,10 @@ RECIPES = {
 
 
 def measured(name, kind, data, cache):
-    """In one process, since PyTorch does not survive a fork."""
     readers = getattr(border_examples, name)(data, cache, kind, report)
     weight, is_guessed = SHARES[kind][name] / len(readers), name not in ("berkeley", "nyu")
     examples = [LazyExample(read, weight, is_guessed) for read in readers]
-    return augment(examples, KIND_CUES[kind], VIEWS[name], len(name), 1, report)
+    return augment(examples, KIND_CUES[kind], VIEWS[name], len(name), None, report)
 
 
 def report(stage, done, total):
@@ -54,8 +53,7 @@ if __name__ == "__main__":
     )
     data, cache, kind = Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3]
     images = [image for name in SHARES[kind] for image in measured(name, kind, data, cache)]
-    recipe, path = RECIPES[kind], SHIPPED / f"{kind}.npz"
+    save_model(fit(images, kind, RECIPES[kind], progress=report), SHIPPED / f"{kind}.npz")
     if "unary" in sys.argv[4:]:
-        recipe = replace(recipe, networks=1, objective=Objective(pairwise=False))
-        path = cache / f"{kind}-unary.npz"
-    save_model(fit(images, kind, recipe, progress=report), path)
+        recipe = replace(RECIPES[kind], networks=1, objective=Objective(pairwise=False))
+        save_model(fit(images, kind, recipe, progress=report), cache / f"{kind}-unary.npz")
