@@ -60,5 +60,5 @@ def _change(both: Array) -> Summary:
 
     return {
         "ods_change": gain(both.sum(axis=0)),
-        "ods_change_interval": resampled_interval(both, gain),
+        "ods_change_interval": resampled_interval(both, gain, least=-1),
     }

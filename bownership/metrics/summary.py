@@ -72,7 +72,7 @@ def change(before: Sequence[ModelScore], after: Sequence[ModelScore]) -> Summary
     for measure, both in (("pixel", counts[..., :2]), ("border", counts[..., 2:])):
         both = both[both[:, 0, 1] > 0]
         found[f"{measure}_change"] = _gain(both.sum(axis=0)) if len(both) else None
-        found[f"{measure}_change_interval"] = resampled_interval(both, _gain)
+        found[f"{measure}_change_interval"] = resampled_interval(both, _gain, least=-1)
     return found
 
 

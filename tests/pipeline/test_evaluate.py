@@ -10,6 +10,7 @@ import pytest
 import bownership
 from bownership.core.labelling import Labelling
 from bownership.metrics.accuracy import ModelScore, ScoredImage, count_right
+from bownership.metrics.resampling import resampled_interval
 from bownership.metrics.summary import change, figures
 from bownership.reports.accuracy_table import rows
 from tests.helpers import MASK, PHOTO, SAMPLES, every
@@ -116,6 +117,18 @@ def test_the_interval_of_a_change_leaves_out_how_much_images_differ():
     noisy = [(right + (9 if n % 2 else -5), *rest) for n, (right, *rest) in enumerate(before)]
     low, high = change(scores(*before), scores(*noisy))["pixel_change_interval"]
     assert (low, high) == pytest.approx((0.02 - 0.031, 0.02 + 0.031), abs=0.008)
+
+
+@pytest.mark.parametrize("images", [2, 3, 5, 20])
+def test_an_interval_holds_the_true_figure_however_few_the_images(images, monkeypatch):
+    monkeypatch.setattr("bownership.metrics.resampling.RESAMPLES", 100)
+    rng, held = np.random.default_rng(images), []
+    for _ in range(150):
+        counts = np.column_stack([rng.beta(16, 4, images), np.ones(images)])
+        low, high = resampled_interval(counts, lambda total: total[0] / total[1])
+        assert 0 <= low < high <= 1
+        held.append(low <= 0.8 <= high)
+    assert 0.87 < np.mean(held) < 0.99
 
 
 def test_owners_names_a_table_and_complete_makes_its_blanks_examples(cli, folder, tmp_path):
