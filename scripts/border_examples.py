@@ -37,7 +37,7 @@ def berkeley(data, cache, kind, progress):
     if kind == "fast":
         return [partial(read_example, sample, True, BY_STRETCH) for sample in samples]
     paths = [sample.photo for sample in samples]
-    seen = _seen(cache / STAND_IN, paths, cache, progress, BERKELEY_VARIANTS)
+    seen = _seen(STAND_IN, paths, cache, progress, BERKELEY_VARIANTS)
     return [partial(_berkeley, *each) for each in zip(samples, seen, strict=True)]
 
 

@@ -1,6 +1,7 @@
 """The photos and targets that train the edge models."""
 
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from backbone_cache import BACKBONE, cached, cached_features
@@ -17,7 +18,7 @@ from bownership.models.features import CueSources
 from bownership.pipeline.train_edges import read_edge_example
 from bownership.workers import run_all
 
-STAND_IN = "stand-in-edges.npz"
+STAND_IN = Path(__file__).with_name("stand-in-edges.npz")
 
 
 def bsds_targets(folder, cache):

@@ -2,9 +2,9 @@
 
 Usage: python scripts/train_models.py DATA CACHE fast|deep [unary]
 
-DATA has berkeley/train, nyu/train, bsds500 and corel1k. CACHE keeps what the backbones give. Before
-`deep`, run `train_edges.py DATA CACHE stand-in`. With `unary`, it then trains one network without
-pairwise terms on the same views, for comparison. That goes in CACHE.
+DATA has berkeley/train, nyu/train, bsds500 and corel1k. CACHE keeps what the backbones give. With
+`unary`, it then trains one network without pairwise terms on the same views, for comparison. That
+goes in CACHE.
 """
 
 import resource
